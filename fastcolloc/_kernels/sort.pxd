@@ -1,0 +1,65 @@
+# Sorts distinct ids. A comparison sort would mispredict a branch at every step; these have none.
+
+from libc.stdint cimport int32_t, uint32_t
+from libc.string cimport memset
+
+from .typedefs cimport slot_t
+
+
+cdef enum:
+    LONGEST_RANK_SORT = 64
+    WIDEST_DIGIT = 11
+
+
+cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noexcept nogil:
+    """Quadratic, but the inner loop compiles to vector instructions."""
+    cdef int32_t padded[LONGEST_RANK_SORT + 4]
+    cdef int32_t rank
+    cdef Py_ssize_t i, j, rounded = (size + 3) & ~3
+    for i in range(size):
+        padded[i] = ids[i]
+    for i in range(4):
+        padded[size + i] = 0x7FFFFFFF
+    for i in range(size):
+        rank = 0
+        for j in range(rounded):
+            rank += padded[j] < padded[i]
+        out[rank] = ids[i]
+
+
+cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,
+                             slot_t n_words) noexcept nogil:
+    """Sort ids below `n_words`, and return whichever of the two arrays then holds them."""
+    cdef uint32_t starts[1 << WIDEST_DIGIT]
+    cdef uint32_t mask, total, here
+    cdef int bits = 1, digit = 6, shift = 0, passes
+    cdef Py_ssize_t i
+    if size <= 1:
+        return ids
+    if size <= LONGEST_RANK_SORT:
+        rank_sort(ids, size, spare)
+        return spare
+    while (n_words - 1) >> bits:
+        bits += 1
+    # About as many buckets as ids: more would cost more to clear than a further pass does.
+    while digit < WIDEST_DIGIT and size >> digit:
+        digit += 1
+    passes = (bits + digit - 1) // digit
+    digit = (bits + passes - 1) // passes
+    mask = (1 << digit) - 1
+    while shift < bits:
+        memset(starts, 0, (mask + 1) * sizeof(uint32_t))
+        for i in range(size):
+            starts[ids[i] >> shift & mask] += 1
+        total = 0
+        for i in range(mask + 1):
+            here = starts[i]
+            starts[i] = total
+            total += here
+        for i in range(size):
+            here = ids[i] >> shift & mask
+            spare[starts[here]] = ids[i]
+            starts[here] += 1
+        ids, spare = spare, ids
+        shift += digit
+    return ids
