@@ -1,0 +1,113 @@
+"""Times our call and its peers in one run, and compares their answers."""
+
+import gc
+import re
+import statistics
+import time
+from contextlib import suppress
+from pathlib import Path
+
+_ROUNDS = 5
+# A call is repeated until it has had its rounds or this much time.
+_SECONDS_ALLOWED = 8
+
+
+class Race:
+    """One row of the report: `ours(...)` once, then `peer(...)` for each rival."""
+
+    def __init__(self, benchmark, results, *, quick):
+        self._benchmark, self._results, self._quick = benchmark, results, quick
+
+    def ours(self, work, call, *, rounds=_ROUNDS, warm_up=None):
+        """Time our call, and return its answer. `warm_up` is a shorter run of a long call."""
+        _, memory = _with_peak_memory(warm_up or call)
+        answer = self._benchmark.pedantic(call, rounds=rounds)
+        seconds = self._benchmark.stats.stats.median
+        self._row = {"work": work, "seconds": seconds, "MB": None if warm_up else memory}
+        self._row |= {"peers": [], "notes": []}
+        self._results.append(self._row)
+        self._answer = answer
+        return answer
+
+    def peer(self, name, call, agrees, *, need=None, aim=None, warm_up=None):
+        """Time a peer. `agrees(ours, theirs)` must be true, or raise.
+
+        A slow peer is warmed by `warm_up`, a run on a sample; with --quick it is skipped unless
+        it sets a target. `need` and `aim` are the least ratio and the one we are heading for.
+        """
+        if self._quick and warm_up and not need:
+            return None
+        (warm_up or call)()
+        times = []
+        while len(times) < _ROUNDS and sum(times) < _SECONDS_ALLOWED:
+            answer = None
+            (answer, seconds), memory = _with_peak_memory(lambda: timed(call))
+            times.append(seconds)
+        assert agrees(self._answer, answer), f"{name} gives another answer"
+        seconds = statistics.median(times)
+        ratio = seconds / self._row["seconds"]
+        self._row["peers"].append(
+            {
+                "name": name,
+                "seconds": seconds,
+                "MB": memory,
+                "ratio": ratio,
+                "need": need,
+                "aim": aim,
+            }
+        )
+        return answer
+
+    @property
+    def seconds(self):
+        """Our median time."""
+        return self._row["seconds"]
+
+    def note(self, text):
+        """Report a figure that is no ratio."""
+        self._row["notes"].append(text)
+
+
+def timed(call):
+    start = time.perf_counter()
+    answer = call()
+    return answer, time.perf_counter() - start
+
+
+def status_mb(field):
+    """A figure of this process from Linux, such as "VmHWM"; None elsewhere."""
+    with suppress(OSError):
+        return (
+            int(re.search(rf"{field}:\s+(\d+)", Path("/proc/self/status").read_text())[1])
+            / 976.5625
+        )
+    return None
+
+
+def _with_peak_memory(call):
+    """The answer, and by how many MB the process grew at the most."""
+    gc.collect()
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")  # resets the high-water mark
+    before = status_mb("VmRSS")
+    answer = call()
+    return answer, before and status_mb("VmHWM") - before
+
+
+def report(results):
+    lines = []
+    for row in results:
+        lines.append(f"{row['work']}: {_cost(row)}")
+        for peer in row["peers"]:
+            targets = [f"{key} {peer[key]:.3g}x" for key in ("need", "aim") if peer[key]]
+            if peer["need"] and peer["ratio"] < peer["need"]:
+                targets.append("MISSED")
+            ratio = f"{peer['ratio']:.2f}x"
+            lines.append(f"  {ratio:>9}  {peer['name']}: {', '.join([_cost(peer), *targets])}")
+        lines += [f"  {'':9}  {note}" for note in row["notes"]]
+    return "\n".join(lines)
+
+
+def _cost(entry):
+    memory = "" if entry["MB"] is None else f", +{entry['MB']:,.0f} MB"
+    return f"{entry['seconds']:.3g} s{memory}"

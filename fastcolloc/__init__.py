@@ -1,0 +1,30 @@
+"""Exact, fast collocations, n-gram counts and PMI for large corpora."""
+
+try:
+    from ._kernels import word_table as _word_table  # noqa: F401
+except ImportError as error:
+    raise ImportError(
+        "fastcolloc's compiled kernels are missing. If this is a checkout, build it with "
+        "`pip install -e .`; if you installed it already, start Python in another folder"
+    ) from error
+
+from . import measures
+from .analysis._collocations import collocations
+from .corpus import Corpus, Vocabulary
+from .counts import NgramCounts, PairCounts, Ranking, count_ngrams, count_pairs
+from .readers import read
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Corpus",
+    "NgramCounts",
+    "PairCounts",
+    "Ranking",
+    "Vocabulary",
+    "collocations",
+    "count_ngrams",
+    "count_pairs",
+    "measures",
+    "read",
+]

@@ -1,0 +1,306 @@
+"""Documents as one array of word ids."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _checks
+from .._arrays import BLOCK, blocks, concatenated_ranges, even_ranges, frozen, offsets_of
+from .._typing import Array, Documents, Ids, Integers, Mask
+from .._workers import Workers
+from . import _ids
+from ._encode import encode
+from ._inputs import documents_of, texts_of
+from ._pieces import Piece, Texts, Tokens
+from ._sinks import MemorySink, Parts, Sources
+from ._tokenizers import TextOptions, Tokenizer, text_options
+from ._vocabulary import Vocabulary
+
+_TOKENS_AT_A_TIME = 1 << 16
+
+
+class Corpus:
+    """An immutable sequence of documents, held as int32 word ids.
+
+    Nothing is ever counted across the end of a document. A gap (id -1), left by punctuation or
+    a dropped word, keeps its place and is no token: no n-gram holds it, and a window reaches
+    across it.
+
+    Make one with `from_texts`, `from_tokens`, `from_ids` or `fastcolloc.read`. `corpus[i]` is a
+    list of words, with None for a gap. A slice, a boolean mask or an array of indices gives a
+    sub-corpus with the same ids and its own word counts.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts(["Salt, and pepper", "More salt"])
+    >>> len(corpus), corpus.n_tokens, corpus[0]
+    (2, 5, ['salt', None, 'and', 'pepper'])
+    """
+
+    _parts: Parts
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError(
+            "make a Corpus with Corpus.from_texts, Corpus.from_tokens, Corpus.from_ids or fc.read"
+        )
+
+    @classmethod
+    def _of(cls, parts: Parts) -> "Corpus":
+        corpus = cls.__new__(cls)
+        corpus._parts = parts
+        return corpus
+
+    @classmethod
+    def _encode(
+        cls,
+        pieces: Iterable[Piece],
+        options: TextOptions,
+        workers: int | None,
+        progress: bool | None,
+    ) -> "Corpus":
+        with Workers(workers, progress) as threads, MemorySink() as sink:
+            return cls._of(encode(pieces, options, threads, sink))
+
+    @classmethod
+    def from_tokens(
+        cls, documents: Documents, *, workers: int | None = None, progress: bool | None = None
+    ) -> "Corpus":
+        """Encode documents that are already tokenized.
+
+        Parameters
+        ----------
+        documents : iterable of iterables of tokens
+            Read once. A token is a str, which is never altered; a (form, tag) pair, spelt
+            `form/TAG`; or None for a gap.
+        workers : int, optional
+            Threads; all usable cores by default.
+        progress : bool, optional
+            Whether to show a bar. By default, only for long work on a terminal or in a notebook.
+        """
+        if isinstance(documents, Corpus):
+            return documents
+        return cls._encode([Tokens(documents_of(documents))], TextOptions(), workers, progress)
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        *,
+        tokenizer: Tokenizer = "words",
+        lowercase: bool | None = None,
+        punctuation: str = "gap",
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> "Corpus":
+        """Tokenize and encode texts. Words are put in NFC.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            One string a document, read once.
+        tokenizer : "words", "whitespace" or callable
+            "words" finds runs of letters and digits, keeping don't, drawing-room and 3.14 whole.
+            "whitespace" splits where `str.split` does. A callable gives a text's tokens.
+        lowercase : bool, optional
+            By default, yes for "words" and no for the others.
+        punctuation : "gap", "drop" or "keep"
+            A run of punctuation leaves one gap, or nothing, or a token for each mark.
+            "whitespace" and callables know no punctuation: all their tokens are kept.
+        workers, progress
+            As in `from_tokens`.
+        """
+        options = text_options(tokenizer, lowercase, punctuation)
+        return cls._encode([Texts(texts_of(texts))], options, workers, progress)
+
+    @classmethod
+    def from_ids(
+        cls,
+        ids: ArrayLike,
+        offsets: ArrayLike | None = None,
+        *,
+        separator: int | None = None,
+        vocabulary: Iterable[str | tuple[str, str]] | Mapping[str, int] | None = None,
+    ) -> "Corpus":
+        """Use ids that were made elsewhere. They are never renumbered.
+
+        Parameters
+        ----------
+        ids : array of any integer type
+            Dense ids from 0, and -1 for a gap. A contiguous int32 array is not copied, so do not
+            change it afterwards.
+        offsets : array of int, optional
+            0, then the place where each document ends. By default there is one document.
+        separator : int, optional
+            In place of `offsets`: an id that ends a document, and is left out.
+        vocabulary : list of words, mapping from word to id, or Vocabulary, optional
+            By default, id 7 is the word "7".
+        """
+        return cls._of(_ids.adopt(ids, offsets, separator, vocabulary, None))
+
+    @property
+    def ids(self) -> Ids:
+        """The ids of all documents, end to end."""
+        return frozen(self._parts.ids)
+
+    @property
+    def offsets(self) -> Integers:
+        """Document i is ids[offsets[i]:offsets[i + 1]]."""
+        return frozen(self._parts.offsets)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The words, with their counts in this corpus."""
+        return self._parts.vocabulary
+
+    @cached_property
+    def n_tokens(self) -> int:
+        """The number of tokens. Gaps are not tokens."""
+        return int(self.vocabulary.counts.sum())
+
+    @cached_property
+    def sources(self) -> Array | None:
+        """Each document's file, as an array of str; None unless the corpus was read from files."""
+        if self._parts.sources is None:
+            return None
+        names, offsets = self._parts.sources
+        return frozen(np.repeat(np.array(names, object), np.diff(offsets)))
+
+    def drop(
+        self,
+        words: Iterable[str] = (),
+        *,
+        min_count: int = 1,
+        max_vocabulary: int | None = None,
+        keep_tags: Iterable[str] | None = None,
+        close: bool = False,
+    ) -> "Corpus":
+        """A new corpus in which some words are gaps.
+
+        They leave the vocabulary or, where the ids are the caller's, stay with a count of 0.
+
+        Parameters
+        ----------
+        words : iterable of str
+            Words to drop. In a tagged corpus, a bare form matches under every tag.
+        min_count : int
+            Drop words seen fewer times than this.
+        max_vocabulary : int, optional
+            Of the words that are left, keep only this many of the commonest.
+        keep_tags : iterable of str, optional
+            Drop the words of all other tags. `*` is any text: "NN*" keeps NNG and NNP.
+        close : bool
+            Close up the new gaps, so that the words on either side become neighbours.
+
+        Examples
+        --------
+        >>> Corpus.from_texts(["salt and pepper"]).drop(["and"])[0]
+        ['salt', None, 'pepper']
+        """
+        old = self.vocabulary
+        keep = ~old._matching(words, "words")
+        keep &= old.counts >= _checks.integer("min_count", min_count, 0)
+        if keep_tags is not None:
+            keep &= old._with_tags(_checks.strings("keep_tags", keep_tags), "keep_tags")
+        if max_vocabulary is not None:
+            kept = np.flatnonzero(keep)
+            ranks = Vocabulary._by_count(old._spellings.take(kept), old.counts[kept])[1]
+            keep[kept[ranks >= _checks.integer("max_vocabulary", max_vocabulary, 0)]] = False
+        return self._keeping(keep, _checks.flag("close", close))
+
+    def _keeping(self, keep: Mask, close: bool) -> "Corpus":
+        old, kept = self.vocabulary, np.flatnonzero(keep)
+        dropped = -2 if close else -1
+        # The last entry is where a gap, as the index -1, finds itself.
+        new_ids = np.append(np.full(len(old), dropped, np.int32), np.int32(-1))
+        if old._fixed:
+            vocabulary, new_ids[kept] = old._with_counts(old.counts * keep), kept
+        else:
+            vocabulary, new_ids[kept] = Vocabulary._by_count(
+                old._spellings.take(kept), old.counts[kept]
+            )
+        sink, n_kept = MemorySink(), 0
+        sink.start(len(self.ids))
+        ends = self.offsets[1:]
+        for block in blocks(max(len(self.ids), 1)):
+            ids = new_ids.take(self.ids[block].clip(-1, len(old)))
+            here, ends = np.split(ends, [np.searchsorted(ends, block.stop, "right")])
+            if close:
+                stays = ids != dropped
+                ids, here = ids[stays], n_kept + offsets_of(stays)[here - block.start]
+            sink.append(ids, here)
+            n_kept += len(ids)
+        return self._of(sink.finish(vocabulary, self._parts.sources))
+
+    def __len__(self) -> int:
+        return len(self._parts.offsets) - 1
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> list[str | None]: ...
+    @overload
+    def __getitem__(self, index: slice | Array | list[bool] | list[int]) -> "Corpus": ...
+    def __getitem__(self, index: Any) -> "list[str | None] | Corpus":
+        if _checks.is_integer(index):
+            if not -len(self) <= index < len(self):
+                raise IndexError(f"document {index} is outside a corpus of {len(self):,}")
+            first = int(index) % len(self)
+            return next(self._documents(first, first + 1))
+        if isinstance(index, slice):
+            return self._subset(np.arange(*index.indices(len(self))))
+        given = np.asarray(index)
+        if given.ndim != 1 or (given.size and given.dtype.kind not in "biu"):
+            raise TypeError(
+                "a corpus is indexed by a number, a slice, a boolean mask or an array of numbers; "
+                f"found {_checks.describe(index)}"
+            )
+        if given.dtype == np.bool_:
+            return self._subset(np.flatnonzero(_checks.mask("mask", given, len(self), "documents")))
+        if (outside := (given < -len(self)) | (given >= len(self))).any():
+            raise IndexError(f"document {given[outside][0]} is outside a corpus of {len(self):,}")
+        return self._subset(given.astype(np.int64) % max(len(self), 1))
+
+    def __iter__(self) -> Iterator[list[str | None]]:
+        for first, last in even_ranges(self.offsets, _TOKENS_AT_A_TIME):
+            yield from self._documents(first, last)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return object.__new__, (Corpus,), {"_parts": self._parts._replace(ids=self.ids)}
+
+    def __repr__(self) -> str:
+        return (
+            f"<Corpus of {len(self):,} documents, {self.n_tokens:,} tokens, "
+            f"{len(self.vocabulary):,} words>"
+        )
+
+    def _documents(self, first: int, last: int) -> Iterator[list[str | None]]:
+        offsets = self.offsets[first : last + 1]
+        words = self.vocabulary._words_at(self.ids[offsets[0] : offsets[-1]]).tolist()
+        return (words[start:end] for start, end in pairwise((offsets - offsets[0]).tolist()))
+
+    def _subset(self, documents: Integers) -> "Corpus":
+        starts = self.offsets[documents]
+        sizes = self.offsets[documents + 1] - starts
+        offsets = offsets_of(sizes)
+        if len(documents) and (np.diff(documents) == 1).all():
+            ids = self.ids[starts[0] : starts[0] + offsets[-1]]
+        else:
+            ids = np.empty(offsets[-1], np.int32)
+            for first, last in even_ranges(offsets, BLOCK):
+                ids[offsets[first] : offsets[last]] = self.ids[
+                    slice(starts[first], starts[first] + sizes[first])
+                    if last - first == 1
+                    else concatenated_ranges(starts[first:last], sizes[first:last])
+                ]
+        vocabulary = self.vocabulary._with_counts(_ids.word_counts(ids, len(self.vocabulary)))
+        return self._of(Parts(ids, offsets, vocabulary, self._sources_of(documents)))
+
+    def _sources_of(self, documents: Integers) -> Sources | None:
+        if self._parts.sources is None:
+            return None
+        names, offsets = self._parts.sources
+        files = np.searchsorted(offsets, documents, "right") - 1
+        firsts = np.flatnonzero(np.diff(files, prepend=-1))
+        return Sources(tuple(np.array(names, object)[files[firsts]]), np.append(firsts, len(files)))

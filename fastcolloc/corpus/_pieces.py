@@ -1,0 +1,167 @@
+"""The three shapes in which text reaches the encoder, and their division into jobs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any, NamedTuple, TypeAlias
+
+from .. import _checks
+from .._kernels.breaks import Break
+from .._kernels.tokenize import last_cut
+from ._tokenizers import TextOptions
+
+# Characters in one job of the compiled tokenizer.
+JOB_SIZE = 1 << 20
+LONGEST_TOKEN = 1 << 24
+_NO_BREAK = 0
+
+
+@dataclass
+class Texts:
+    """One string a document."""
+
+    texts: Iterable[Any]
+    source: str | None = None
+
+
+@dataclass
+class RunningText:
+    """A text in chunks cut anywhere, with "\\n" for a line break.
+
+    `document` is "line", "paragraph" or "file".
+    """
+
+    chunks: Iterable[str]
+    document: str
+    source: str | None = None
+
+
+@dataclass
+class Tokens:
+    """One list of tokens a document. Unless verbatim, they are respelt as those of text are."""
+
+    documents: Iterable[Iterable[Any]]
+    source: str | None = None
+    verbatim: bool = True
+
+
+Piece: TypeAlias = Texts | RunningText | Tokens
+
+
+class Job(NamedTuple):
+    """Strings and breaks to tokenize, and the break that a line feed in them stands for."""
+
+    items: tuple[str | Break, ...]
+    newline: int
+
+
+def jobs_of(piece: Texts | RunningText, options: TextOptions) -> Iterator[Job]:
+    """Divide a piece for the compiled tokenizer."""
+    if isinstance(piece, Texts):
+        return _batches(_items_of_texts(piece, options), _NO_BREAK)
+    newline = Break.DOCUMENT_END if piece.document == "line" else Break.LINE_BREAK
+    return _batches(_items_of_running_text(piece, options), newline)
+
+
+def analysed(piece: Texts | RunningText, options: TextOptions) -> Iterator[Iterable[Any]]:
+    """The documents of a piece, tokenized by the options' analyser."""
+    assert options.analyser is not None
+    if isinstance(piece, Texts):
+        return options.analyser(_checked(piece.texts))
+    lines = _lines(piece.chunks)
+    if piece.document == "line":
+        return options.analyser(lines)
+    runs = groupby(lines, key=lambda line: bool(line.strip()))
+    paragraphs = options.analyser(" ".join(run) for has_text, run in runs if has_text)
+    return paragraphs if piece.document == "paragraph" else iter([_one_document(paragraphs)])
+
+
+def _checked(texts: Iterable[object]) -> Iterator[str]:
+    for index, text in enumerate(texts):
+        if not isinstance(text, str):
+            hint = (
+                "Decode it first"
+                if isinstance(text, bytes)
+                else "For tokens use Corpus.from_tokens"
+            )
+            raise TypeError(
+                f"texts must hold one str a document, but document {index:,} is "
+                f"{_checks.describe(text)}. {hint}"
+            )
+        yield text
+
+
+def _items_of_texts(piece: Texts, options: TextOptions) -> Iterator[str | Break]:
+    document_end = Break.DOCUMENT_END
+    for text in _checked(piece.texts):
+        if len(text) <= JOB_SIZE:
+            yield text
+        else:
+            chunks = (text[start : start + JOB_SIZE] for start in range(0, len(text), JOB_SIZE))
+            yield from _recut(chunks, options, piece.source)
+        yield document_end
+
+
+def _items_of_running_text(piece: RunningText, options: TextOptions) -> Iterator[str | Break]:
+    last = "\n"
+    for last in _recut(piece.chunks, options, piece.source):
+        yield last
+    if piece.document == "file":
+        yield Break.DOCUMENT_END
+    elif piece.document == "paragraph":
+        yield "\n\n"
+    elif not last.endswith("\n"):
+        yield "\n"
+
+
+def _recut(chunks: Iterable[str], options: TextOptions, source: str | None) -> Iterator[str]:
+    """The same text in parts, none empty, that can be tokenized apart."""
+    unfinished: list[str] = []
+    size = 0
+    for chunk in chunks:
+        cut = last_cut(chunk, whitespace_only=options.whitespace_only)
+        if cut:
+            yield "".join([*unfinished, chunk[:cut]])
+            unfinished, size = [], 0
+        unfinished.append(chunk[cut:])
+        size += len(chunk) - cut
+        if size > LONGEST_TOKEN:
+            raise ValueError(
+                f"{source or 'a text'} has a token of more than {LONGEST_TOKEN:,} characters, "
+                f"which starts {''.join(unfinished[:30])[:30]!r}. Is it text?"
+            )
+    if size:
+        yield "".join(unfinished)
+
+
+def _batches(items: Iterable[str | Break], newline: int) -> Iterator[Job]:
+    batch: list[str | Break] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        # A break stands for the cost of a document, so that empty ones fill a job too.
+        size += len(item) if isinstance(item, str) else 32
+        if 2 * size >= JOB_SIZE:
+            yield Job(tuple(batch), newline)
+            batch, size = [], 0
+    if batch:
+        yield Job(tuple(batch), newline)
+
+
+def _lines(chunks: Iterable[str]) -> Iterator[str]:
+    unfinished: list[str] = []
+    for chunk in chunks:
+        *finished, rest = chunk.split("\n")
+        if finished:
+            finished[0] = "".join([*unfinished, finished[0]])
+            unfinished = []
+            yield from finished
+        unfinished.append(rest)
+    if any(unfinished):
+        yield "".join(unfinished)
+
+
+def _one_document(paragraphs: Iterable[Iterable[Any]]) -> Iterator[Any]:
+    for tokens in paragraphs:
+        yield from tokens
+        yield from (Break.LINE_BREAK, Break.LINE_BREAK)

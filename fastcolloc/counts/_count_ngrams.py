@@ -1,0 +1,59 @@
+"""Counts n-grams."""
+
+from .. import _checks
+from .._memory import Budget
+from .._typing import Documents
+from .._workers import SMALL_WORK, Workers
+from ..corpus import Corpus
+from ._ngram_passes import NgramPasses
+from ._ngram_table import NgramCounts
+from ._rows import length_range
+
+
+def count_ngrams(
+    corpus: Corpus | Documents,
+    n: int | tuple[int, int] = 2,
+    *,
+    min_count: int = 1,
+    min_df: int = 1,
+    df: bool = False,
+    workers: int | None = None,
+    progress: bool | None = None,
+    memory: int | str | None = None,
+) -> NgramCounts:
+    """Count the n-grams of a corpus, exactly.
+
+    Parameters
+    ----------
+    corpus : Corpus or iterable of token lists
+    n : int or (int, int)
+        One length, or an inclusive range, from 1 to 16.
+    min_count : int
+        Keep the n-grams seen this often. A floor saves time and memory, and changes no score.
+    min_df : int
+        Keep the n-grams seen in this many documents.
+    df : bool
+        Keep each n-gram's document frequency, as `min_df` above 1 also does.
+    workers : int, optional
+        Threads; all usable cores by default.
+    progress : bool, optional
+        Whether to show a bar. By default, only for long work on a terminal or in a notebook.
+    memory : int or str, optional
+        Working memory, in bytes or as in "2GB"; by default a quarter of what is free. It changes
+        no result.
+
+    Examples
+    --------
+    >>> ngrams = count_ngrams([["new", "york", "is", "new"], ["new", "york"]], n=(2, 3))
+    >>> ngrams["new", "york"], len(ngrams)
+    (2, 5)
+    """
+    lengths = length_range(n)
+    min_count = _checks.integer("min_count", min_count, 1)
+    min_df = _checks.integer("min_df", min_df, 1)
+    df = _checks.flag("df", df) or min_df > 1
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
+    with Workers(workers, progress, len(corpus.ids)) as threads:
+        rows = NgramPasses(corpus, lengths, min_count, min_df, df, threads, budget).rows()
+    return NgramCounts._of(corpus.vocabulary, rows, whole=min_count == min_df == 1)

@@ -1,0 +1,147 @@
+"""The table of n-grams."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import blocks, frozen, offsets_of
+from .._typing import Array, Ids, Integers, Mask
+from .._workers import interruptible
+from ..corpus import Vocabulary
+from ._rows import Rows, summed
+from ._table import Table
+
+
+class NgramCounts(Table):
+    """An immutable mapping from a tuple of words to how often they occur in that order.
+
+    It comes from `count_ngrams`. Rows are in the order of their length, then of their ids. The
+    marginals are the words' counts, and the total is the number of tokens.
+    """
+
+    _rows: dict[int, Rows]
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("an NgramCounts comes from fc.count_ngrams")
+
+    @classmethod
+    def _of(cls, vocabulary: Vocabulary, rows: Mapping[int, Rows], *, whole: bool) -> "NgramCounts":
+        """`rows` holds sorted rows for each of a rising range of lengths."""
+        table = cls.__new__(cls)
+        table._vocabulary, table._rows, table._whole = vocabulary, dict(rows), whole
+        return table
+
+    @cached_property
+    def counts(self) -> Integers:
+        """Each row's count, in the order of iteration."""
+        return _end_to_end([rows.counts for rows in self._rows.values()])
+
+    @cached_property
+    def df(self) -> Integers | None:
+        """The number of documents that hold each row; None unless counted with `df=True`."""
+        parts = [rows.df for rows in self._rows.values() if rows.df is not None]
+        return _end_to_end(parts) if parts else None
+
+    @cached_property
+    def total(self) -> int:
+        """The number of tokens in the corpus."""
+        return int(self.vocabulary.counts.sum())
+
+    def ids(self, n: int) -> Ids:
+        """The rows of one length, as an array of word ids with the shape (rows, n).
+
+        Parameters
+        ----------
+        n : int
+            A length that was counted.
+        """
+        return frozen(self._rows[self._among_lengths(_checks.integer("n", n, 1))[0]].ids)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._rows.values()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {"_vocabulary": self._vocabulary, "_rows": self._rows, "_whole": self._whole}
+        return object.__new__, (NgramCounts,), state
+
+    def __repr__(self) -> str:
+        return f"<NgramCounts of {len(self):,} rows, {self._settings}, from {self.total:,} tokens>"
+
+    @property
+    def _settings(self) -> str:
+        low, high = self._lengths[0], self._lengths[-1]
+        df = "" if self._rows[low].df is None else ", df=True"
+        return f"n={low if low == high else (low, high)}{df}"
+
+    @property
+    def _lengths(self) -> list[int]:
+        return list(self._rows)
+
+    def _spans(self) -> Iterator[tuple[slice, Rows]]:
+        """Each length's rows, and their place among all."""
+        offsets = offsets_of([len(rows) for rows in self._rows.values()]).tolist()
+        return zip(map(slice, offsets, offsets[1:]), self._rows.values(), strict=True)
+
+    def _sections(self, size: int) -> Iterator[Rows]:
+        for rows in self._rows.values():
+            yield from map(rows.take, blocks(len(rows), size))
+
+    def _ids_at(self, rows: Integers) -> Ids:
+        if len(self._rows) == 1:
+            return self._rows[self._lengths[0]].ids.take(rows, axis=0)
+        ids = np.full((len(rows), self._lengths[-1]), -1, np.int32)
+        for span, some in self._spans():
+            inside = np.flatnonzero((rows >= span.start) & (rows < span.stop))
+            ids[inside, : some.length] = some.ids.take(rows[inside] - span.start, axis=0)
+        return ids
+
+    def _marginals(self, slot: int) -> Array:
+        return self.vocabulary.counts
+
+    def _count_of(self, ids: list[int]) -> Any:
+        rows = self._rows[len(ids)]
+        low, high = 0, len(rows)
+        for slot, word in enumerate(ids):
+            column = rows.ids[low:high, slot]
+            low, high = low + bisect_left(column, word), low + bisect_right(column, word)
+        return rows.counts[low] if low < high else None
+
+    def _keeping(self, keep: Mask) -> "NgramCounts":
+        kept = {rows.length: rows.take(keep[span]) for span, rows in self._spans()}
+        return self._of(self.vocabulary, kept, whole=False)
+
+    def _of_lengths(self, lengths: Sequence[int]) -> "NgramCounts":
+        return self._of(self.vocabulary, {n: self._rows[n] for n in lengths}, whole=self._whole)
+
+    @classmethod
+    def _sum(cls, tables: Sequence["NgramCounts"]) -> "NgramCounts":
+        first = tables[0]
+        for table in tables:
+            if table._settings != first._settings:
+                raise ValueError(
+                    f"cannot add a table counted with {table._settings} to one counted with "
+                    f"{first._settings}; count both in the same way"
+                )
+            if any(rows.subcounts for rows in table._rows.values()):
+                raise ValueError(
+                    "cannot add tables counted with subpatterns=True: each knows the sub-patterns "
+                    "of its own rows only. Count the joined corpus"
+                )
+        vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
+
+        def add_up(n: int) -> Rows:
+            parts = zip((table._rows[n] for table in tables), new_ids, strict=True)
+            return summed([replace(rows, ids=ids[rows.ids]) for rows, ids in parts])
+
+        size = sum(map(len, tables))
+        rows = {n: interruptible(partial(add_up, n), size) for n in first._lengths}
+        return cls._of(vocabulary, rows, whole=True)
+
+
+def _end_to_end(parts: list[Any]) -> Integers:
+    return frozen(parts[0] if len(parts) == 1 else np.concatenate(parts))

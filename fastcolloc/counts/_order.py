@@ -1,0 +1,70 @@
+"""The order of a ranking: falling score, then falling count, then words."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import row_keys
+from .._typing import Array, Floats, Ids, Integers
+from .._workers import interruptible
+from ..corpus import Vocabulary
+
+
+def best_first(
+    scores: Floats,
+    counts: Array,
+    ids_at: Callable[[Integers], Ids],
+    vocabulary: Vocabulary,
+    top: int | None = None,
+    min_score: float | None = None,
+) -> Integers:
+    """The indices of the best rows, in order. NaN comes last."""
+    if min_score is not None:
+        min_score = _checks.real("min_score", min_score)
+    order = partial(_order, scores, counts, ids_at, vocabulary, top, min_score)
+    return interruptible(order, len(scores))
+
+
+def _order(
+    scores: Floats,
+    counts: Array,
+    ids_at: Callable[[Integers], Ids],
+    vocabulary: Vocabulary,
+    top: int | None,
+    floor: float | None,
+) -> Integers:
+    keys = -scores
+    if top is not None and 0 < top < len(keys):
+        # Only the rows that reach the last place, ties included, need sorting.
+        last = -np.partition(keys, top - 1)[top - 1]
+        if not np.isnan(last):
+            floor = last if floor is None else max(floor, last)
+    if top == 0:
+        rows = np.empty(0, np.int64)
+    elif floor is None:
+        rows = np.argsort(keys)
+    else:
+        rows = np.flatnonzero(scores >= floor)
+        rows = rows[np.argsort(keys[rows])]
+
+    keys = keys[rows]
+    as_before = np.append(False, (keys[1:] == keys[:-1]) | np.isnan(keys[:-1]))[: len(keys)]
+    if as_before.any():
+        tied = np.flatnonzero(as_before | np.append(as_before[1:], False))
+        by_score = np.cumsum(~as_before[tied])
+        by_count = np.unique(-counts[rows[tied]], return_inverse=True)[1]
+        by_words = _alphabetical(ids_at(rows[tied]), vocabulary)
+        rows[tied] = rows[tied][np.argsort(row_keys([by_score, by_count, *by_words.T]))]
+    return rows[:top]
+
+
+def _alphabetical(ids: Ids, vocabulary: Vocabulary) -> Ids:
+    """Each word's place, from 1, in the order of code points; 0 for the padding."""
+    places = np.zeros(len(vocabulary) + 1, np.int32)
+    places[ids] = 1
+    words = np.flatnonzero(places[:-1])
+    places[words[vocabulary._spellings.take(words).argsort()]] = np.arange(1, len(words) + 1)
+    places[-1] = 0
+    return places[ids]

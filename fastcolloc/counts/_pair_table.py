@@ -1,0 +1,268 @@
+"""The table of word pairs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy import sparse
+
+from .. import _checks
+from .._arrays import blocks, even_ranges, frozen, offsets_of
+from .._typing import Array, Ids, Integers, Mask
+from .._workers import Workers, interruptible
+from ..corpus import Vocabulary
+from ..corpus._vocabulary import distinct_spellings
+from ..measures import pmi
+from ..measures._registry import log_of_base
+from ._rows import Rows, joined
+from ._table import Table
+from ._windows import Window
+
+# Each focus word's marginal, each context word's, and N.
+Marginals: TypeAlias = tuple[Array, Array, Any]
+
+_ENTRIES_A_TASK = 1 << 16
+
+
+class PairCounts(Table):
+    """An immutable mapping from (focus word, context word) to how often they occur together.
+
+    It comes from `count_pairs` or `from_matrix`. Its rows are the entries of `matrix`, in order.
+    The marginals are the sums of the matrix's rows and columns, and the total is the sum of it
+    all; with `window="document"` they count documents.
+    """
+
+    _row_offsets: Array
+    _columns: Array
+    _counts: Array
+    # None for a matrix that was counted elsewhere.
+    _window: Window | None
+    # None where they are the sums of the matrix as it stands.
+    _given_marginals: Marginals | None
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("a PairCounts comes from fc.count_pairs or PairCounts.from_matrix")
+
+    @classmethod
+    def _of(
+        cls,
+        vocabulary: Vocabulary,
+        matrix: Any,
+        window: Window | None,
+        marginals: Marginals | None = None,
+        *,
+        whole: bool = True,
+    ) -> "PairCounts":
+        """`matrix` is a canonical `csr_array` with no stored zeros, which the table takes over."""
+        table = cls.__new__(cls)
+        table._vocabulary, table._window, table._whole = vocabulary, window, whole
+        table._row_offsets, table._columns, table._counts = (
+            matrix.indptr,
+            matrix.indices,
+            matrix.data,
+        )
+        table._given_marginals = marginals
+        return table
+
+    @classmethod
+    def from_matrix(cls, matrix: Any, words: Iterable[str | tuple[str, str]]) -> "PairCounts":
+        """Make a table of counts that were made elsewhere.
+
+        Parameters
+        ----------
+        matrix : square array, dense or sparse
+            Counts or weights, 0 or more. A row is a focus word, a column a context word. It is
+            copied.
+        words : list of str
+            The word of each row and column. Their counts in `vocabulary` are unknown, and 0.
+
+        Examples
+        --------
+        >>> pairs = PairCounts.from_matrix([[0, 3], [3, 0]], ["the", "car"])
+        >>> pairs.ppmi().toarray().tolist()
+        [[0.0, 1.0], [1.0, 0.0]]
+        """
+        spellings = distinct_spellings(words, "words")
+        vocabulary = Vocabulary._of(spellings, np.zeros(len(spellings), np.int64), fixed=True)
+        return cls._of(vocabulary, _checked_matrix(matrix, len(vocabulary)), None)
+
+    @property
+    def matrix(self) -> Any:
+        """The counts as a canonical `csr_array`: row = focus word, column = context word.
+
+        Its arrays are the table's own, and read-only. To change it, take a `.copy()`.
+        """
+        return csr(*map(frozen, (self._row_offsets, self._columns, self._counts)))
+
+    @property
+    def counts(self) -> Array:
+        """Each row's count, in the order of iteration: int64, or float64 where weighted."""
+        return frozen(self._counts)
+
+    @property
+    def total(self) -> Any:
+        """The sum of the matrix or, with `window="document"`, the number of documents."""
+        return self._all_marginals[2]
+
+    def ppmi(self, *, smoothing: float = 1.0, shift: float = 1.0, base: float = 2) -> Any:
+        """The positive PMI of every pair, as a `csr_array` with no stored zeros.
+
+        Parameters
+        ----------
+        smoothing : float
+            The power, from 0 to 1, to which context words' marginals are raised. Below 1 it damps
+            the high scores of rare contexts; 0.75 is usual.
+        shift : float
+            log(shift) is taken from each score before it is cut at 0.
+        base : float
+            Of the logarithm.
+        """
+        if not 0 <= _checks.real("smoothing", smoothing) <= 1:
+            raise ValueError(f"smoothing must be from 0 to 1, such as 0.75; found {smoothing}")
+        shift = _checks.positive("shift", shift)
+        log_of_base(base)
+        focus, context, total = self._all_marginals
+        if smoothing != 1 and len(self):
+            smoothed = np.where(context > 0, context**smoothing, 0)
+            context = smoothed * (context.sum() / smoothed.sum())
+        context = context * shift
+
+        def positive_part(task: tuple[int, int]) -> tuple[Array, Array, Array]:
+            offsets = self._row_offsets[task[0] : task[1] + 1]
+            entries = slice(offsets[0], offsets[-1])
+            columns = self._columns[entries]
+            word_counts = np.repeat(focus[slice(*task)], np.diff(offsets)), context.take(columns)
+            scores = pmi(self._counts[entries], word_counts, total, base=base)
+            kept = np.flatnonzero(scores > 0)
+            sizes = np.diff(np.searchsorted(kept, offsets - offsets[0]))
+            return sizes, columns.take(kept), scores.take(kept)
+
+        with Workers(size=len(self)) as workers:
+            tasks = even_ranges(self._row_offsets, _ENTRIES_A_TASK) or [(0, 0)]
+            parts = [list(part) for part in zip(*workers.map(positive_part, tasks), strict=True)]
+            sizes, columns, scores = (joined(part, workers) for part in parts)
+        return csr(offsets_of(sizes), columns, scores)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {name: value for name, value in vars(self).items() if name != "_all_marginals"}
+        return object.__new__, (PairCounts,), state
+
+    def __repr__(self) -> str:
+        return (
+            f"<PairCounts of {len(self):,} pairs of {len(self.vocabulary):,} words, {self._origin}>"
+        )
+
+    @property
+    def _origin(self) -> str:
+        return "from a matrix" if self._window is None else str(self._window)
+
+    @property
+    def _by_document(self) -> bool:
+        return self._window is not None and self._window.sides is None
+
+    @cached_property
+    def _all_marginals(self) -> Marginals:
+        if self._given_marginals is not None:
+            return self._given_marginals
+        matrix = self.matrix
+        focus = matrix.sum(axis=1)
+        symmetric = self._window is not None and self._window.symmetric
+        return focus, focus if symmetric else matrix.sum(axis=0), focus.sum().item()
+
+    @property
+    def _lengths(self) -> list[int]:
+        return [2]
+
+    def _sections(self, size: int) -> Iterator[Rows]:
+        for block in blocks(len(self), size):
+            edges = np.array([block.start + 1, block.stop], self._row_offsets.dtype)
+            first, last = np.searchsorted(self._row_offsets, edges)
+            sizes = np.diff(self._row_offsets[first - 1 : last + 1].clip(block.start, block.stop))
+            focus = np.repeat(np.arange(first - 1, last, dtype=np.int32), sizes)
+            ids = np.stack([focus, self._columns[block]], dtype=np.int32).T
+            yield Rows(ids, self._counts[block], self._counts[block] if self._by_document else None)
+
+    def _ids_at(self, rows: Integers) -> Ids:
+        focus = np.searchsorted(self._row_offsets, rows, "right") - 1
+        return np.stack([focus, self._columns[rows]], axis=1, dtype=np.int32)
+
+    def _marginals(self, slot: int) -> Array:
+        return self._all_marginals[1] if slot else self._all_marginals[0]
+
+    def _count_of(self, ids: list[int]) -> Any:
+        low, high = self._row_offsets[ids[0] : ids[0] + 2]
+        place = low + np.searchsorted(self._columns[low:high], self._columns.dtype.type(ids[1]))
+        return self._counts[place] if place < high and self._columns[place] == ids[1] else None
+
+    def _keeping(self, keep: Mask) -> "PairCounts":
+        kept = np.flatnonzero(keep)
+        row_offsets = np.searchsorted(kept, self._row_offsets)
+        matrix = csr(row_offsets, self._columns[kept], self._counts[kept])
+        return self._of(self.vocabulary, matrix, self._window, self._all_marginals, whole=False)
+
+    @classmethod
+    def _sum(cls, tables: Sequence["PairCounts"]) -> "PairCounts":
+        first = tables[0]
+        for table in tables:
+            if table._window != first._window:
+                raise ValueError(
+                    f"cannot add a table ({table._origin}) to one with other settings "
+                    f"({first._origin}); count both in the same way"
+                )
+        vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
+        parts = list(zip(tables, new_ids, strict=True))
+        matrix = interruptible(partial(_added, parts, len(vocabulary)), sum(map(len, tables)))
+        if not first._by_document:
+            return cls._of(vocabulary, matrix, first._window)
+        df = np.zeros(len(vocabulary), np.int64)
+        for table, ids in parts:
+            df[ids] += table._marginals(0)
+        total = sum(table.total for table in tables)
+        return cls._of(vocabulary, matrix, first._window, (df, df, total))
+
+
+def csr(row_offsets: Array, columns: Array, values: Array) -> Any:
+    """A square `csr_array` on these arrays, whose columns rise within each row."""
+    if len(columns) < 2**31:
+        # Given 64-bit offsets, SciPy would copy the columns to 64 bits too.
+        row_offsets = row_offsets.astype(np.int32, copy=False)
+        columns = columns.astype(np.int32, copy=False)
+    matrix = sparse.csr_array((values, columns, row_offsets), shape=(len(row_offsets) - 1,) * 2)
+    matrix.has_canonical_format = True
+    return matrix
+
+
+def _added(parts: list[tuple[PairCounts, Ids]], n_words: int) -> Any:
+    rows = np.concatenate([np.repeat(ids, np.diff(table._row_offsets)) for table, ids in parts])
+    columns = np.concatenate([ids[table._columns] for table, ids in parts])
+    counts = np.concatenate([table._counts for table, _ in parts])
+    matrix = sparse.coo_array((counts, (rows, columns)), shape=(n_words, n_words)).tocsr()
+    return csr(matrix.indptr, matrix.indices, matrix.data)
+
+
+def _checked_matrix(given: Any, n_words: int) -> Any:
+    matrix = given if sparse.issparse(given) else np.asarray(given)
+    if matrix.dtype.kind not in "biuf":
+        raise TypeError(f"matrix must hold real numbers; found {matrix.dtype}")
+    if matrix.shape != (n_words, n_words):
+        raise ValueError(
+            f"matrix must have a row and a column for each of the {n_words:,} words; "
+            f"found shape {matrix.shape}"
+        )
+    # Widened before entries are added up, and checked before SciPy's compiled code follows them.
+    wide = np.float64 if matrix.dtype.kind == "f" else np.int64
+    if hasattr(matrix, "check_format"):
+        matrix = matrix.copy()
+        matrix.check_format(full_check=True)
+    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(wide))
+    values = entries.data.astype(wide)
+    if (wrong := ~np.isfinite(values) | (values < 0)).any():
+        raise ValueError(
+            f"matrix must hold finite counts, 0 or more; found {entries.data[wrong][0]}"
+        )
+    if wide is np.int64 and values.sum(dtype=np.float64) >= 2**63:
+        raise ValueError("matrix must add up to less than 2**63; give its counts as floats")
+    matrix = sparse.coo_array((values, (entries.row, entries.col)), shape=entries.shape).tocsr()
+    matrix.eliminate_zeros()
+    return csr(matrix.indptr, matrix.indices, matrix.data)

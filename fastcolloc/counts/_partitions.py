@@ -1,0 +1,83 @@
+"""Sorts the tokens of a corpus into one partition for each word, on all threads."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from .._arrays import offsets_of
+from .._kernels.partition import Sweep, count_words
+from .._typing import Ids, Integers
+from .._workers import Workers
+
+# A cursor that lies past any records, so that its word is skipped.
+_SKIP = 2**62
+
+
+class Partitions:
+    """The tokens in `span` of the ids that follow `prefix`, tallied and ready to be scattered.
+
+    Each thread has a stripe of the corpus, and its own place in every partition. So threads
+    share nothing, and a partition's records are in the order of the corpus.
+    """
+
+    def __init__(
+        self,
+        ids: Ids,
+        offsets: Integers,
+        n_words: int,
+        workers: Workers,
+        *,
+        span: tuple[int, int] | None = None,
+        prefix: tuple[int, ...] = (),
+        df: bool = False,
+    ) -> None:
+        start, end = span or (0, len(ids))
+        # Each stripe costs a table as large as the vocabulary, which a short one would not repay.
+        n_stripes = max(min(workers.count, (end - start) // (2 * n_words + 1)), 1)
+        cuts = [start + (end - start) * i // n_stripes for i in range(n_stripes + 1)]
+        if df:
+            cuts = offsets[np.searchsorted(offsets, cuts).clip(max=len(offsets) - 1)].tolist()
+        self._stripes = list(pairwise(cuts))
+        self._workers = workers
+        self._sweep = Sweep(ids, offsets, np.array(prefix, np.int32), workers.stop)
+        self._tallies = np.zeros((n_stripes, n_words), np.int64)
+        documents = np.zeros((n_stripes, n_words, 2), np.int64) if df else None
+
+        def tally(i: int) -> None:
+            if documents is not None:
+                self._sweep.tally(*self._stripes[i], self._tallies[i], documents[i])
+            elif prefix:
+                self._sweep.tally(*self._stripes[i], self._tallies[i])
+            else:
+                count_words(ids[slice(*self._stripes[i])], self._tallies[i], workers.stop)
+
+        workers.run(tally, range(n_stripes))
+        self.counts: Integers = self._tallies.sum(axis=0)
+        self.df: Integers | None = None if documents is None else documents[:, :, 0].sum(axis=0)
+
+    def scatter(
+        self,
+        first_word: int,
+        sizes: Integers,
+        records: Ids,
+        *,
+        n_following: int = 0,
+        with_position: bool = False,
+    ) -> Integers:
+        """Fill `records` for the words from `first_word` on, and return where each one's start.
+
+        `sizes` holds each word's count, or 0 to leave it out. `Sweep.scatter` describes a record.
+        """
+        bounds = offsets_of(sizes)
+        cursors = np.empty((len(self._stripes), len(sizes)), np.int64)
+        cursors[0] = np.where(sizes > 0, bounds[:-1], _SKIP)
+        for i, tally in enumerate(self._tallies[:-1, first_word : first_word + len(sizes)]):
+            np.add(cursors[i], tally, out=cursors[i + 1])
+
+        def scatter(i: int) -> None:
+            self._sweep.scatter(
+                *self._stripes[i], first_word, cursors[i], records, n_following, with_position
+            )
+
+        self._workers.run(scatter, range(len(self._stripes)))
+        return bounds

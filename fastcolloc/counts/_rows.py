@@ -1,0 +1,77 @@
+"""Rows of one length, as parallel arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import offsets_of, row_keys
+from .._typing import Array, Ids, Integers
+from .._workers import Workers
+
+LONGEST_NGRAM = 16
+
+
+@dataclass(frozen=True)
+class Rows:
+    ids: Ids
+    counts: Array
+    df: Integers | None = None
+    # For each tuple of two or more slots, short of all of them: that sub-pattern's counts.
+    subcounts: Mapping[tuple[int, ...], Integers] | None = None
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    @property
+    def length(self) -> int:
+        return int(self.ids.shape[1])
+
+    def take(self, index: slice | Array) -> "Rows":
+        subcounts = self.subcounts and {key: sub[index] for key, sub in self.subcounts.items()}
+        df = None if self.df is None else self.df[index]
+        return Rows(self.ids[index], self.counts[index], df, subcounts)
+
+
+def length_range(n: Any) -> range:
+    """The lengths that the argument `n` asks for."""
+    if not isinstance(n, tuple | list):
+        n = (n, n)
+    elif len(n) != 2:
+        raise ValueError(f"n must be one length or an inclusive (low, high); found {n!r}")
+    low, high = (_checks.integer("n", length, 1, LONGEST_NGRAM) for length in n)
+    if low > high:
+        raise ValueError(f"n must be (low, high); found {n!r}. Write ({high}, {low})")
+    return range(low, high + 1)
+
+
+def summed(parts: Sequence[Rows]) -> Rows:
+    """Sorted distinct rows, with the counts and document frequencies of equal ones added up."""
+    ids = np.concatenate([part.ids for part in parts])
+    keys = row_keys(ids.T)
+    order = np.argsort(keys)
+    firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+
+    def add_up(columns: list[Any]) -> Array:
+        return np.add.reduceat(np.concatenate(columns)[order], firsts)
+
+    df = None if parts[0].df is None else add_up([part.df for part in parts])
+    return Rows(ids[order[firsts]], add_up([part.counts for part in parts]), df)
+
+
+def joined(pieces: list[Any], workers: Workers) -> Array:
+    """Concatenate arrays on all threads. Empties the list, to free each piece once it is copied."""
+    if len(pieces) == 1:
+        return np.asarray(pieces.pop())
+    offsets = offsets_of([len(piece) for piece in pieces])
+    whole = np.empty((offsets[-1], *pieces[0].shape[1:]), pieces[0].dtype)
+
+    def move(indices: Integers) -> None:
+        for i in indices:
+            whole[offsets[i] : offsets[i + 1]], pieces[i] = pieces[i], None
+
+    workers.run(move, np.array_split(np.arange(len(pieces)), min(len(pieces), 8 * workers.count)))
+    pieces.clear()
+    return whole

@@ -1,0 +1,243 @@
+"""What the two tables have in common: lookup, scores, ranking and filters."""
+
+from abc import abstractmethod
+from collections.abc import ItemsView, Iterator, Mapping, Sequence, ValuesView
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _checks
+from .._arrays import blocks
+from .._typing import Array, Floats, Ids, Integers, Mask
+from ..corpus import Vocabulary
+from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
+from ._order import best_first
+from ._ranking import Ranking
+from ._rows import Rows, length_range
+
+# Few enough that a formula's temporary arrays stay in cache.
+_ROWS_AT_A_TIME = 1 << 14
+
+
+class Table(Mapping[tuple[str, ...], Any]):
+    """An immutable mapping from a tuple of words to its count, with sorted arrays behind it."""
+
+    _vocabulary: Vocabulary
+    # False once rows have been left out, after which a sum of tables would not be exact.
+    _whole: bool
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The corpus's words, with their counts."""
+        return self._vocabulary
+
+    @property
+    @abstractmethod
+    def counts(self) -> Array:
+        """Each row's count, in the order of iteration: int64, or float64 where weighted."""
+
+    @property
+    @abstractmethod
+    def total(self) -> Any:
+        """The N of the formulas."""
+
+    @property
+    @abstractmethod
+    def _lengths(self) -> Sequence[int]:
+        """The numbers of words that rows may have."""
+
+    @abstractmethod
+    def _sections(self, size: int) -> Iterator[Rows]:
+        """All rows in order, in runs of one length and of at most `size`."""
+
+    @abstractmethod
+    def _ids_at(self, rows: Integers) -> Ids:
+        """The ids of some rows, padded with -1."""
+
+    @abstractmethod
+    def _marginals(self, slot: int) -> Array:
+        """For each word of the vocabulary, its marginal in that slot of a row."""
+
+    @abstractmethod
+    def _count_of(self, ids: list[int]) -> Any:
+        """The count of the row with these ids, or None."""
+
+    @abstractmethod
+    def _keeping(self, keep: Mask) -> Self:
+        """The table of some rows."""
+
+    @classmethod
+    @abstractmethod
+    def _sum(cls, tables: Sequence[Self]) -> Self:
+        """The table of the joined corpora."""
+
+    def score(self, measure: MeasureLike, *, base: float = 2) -> Floats:
+        """One score for each row, in the order of iteration.
+
+        Parameters
+        ----------
+        measure : str or callable
+            The name of a function in `fastcolloc.measures`, or a function like them.
+        base : float
+            Of the logarithm, for a measure that has one.
+        """
+        resolved = resolve(measure)
+        log_of_base(base)
+        for length in self._lengths:
+            resolved.check_length(length)
+        scores = np.empty(len(self))
+        start = 0
+        for rows in self._sections(_ROWS_AT_A_TIME if resolved.built_in else len(self)):
+            scores[start : start + len(rows)] = self._score_rows(rows, resolved, base)
+            start += len(rows)
+        return scores
+
+    def rank(
+        self,
+        measure: MeasureLike = "npmi",
+        *,
+        top: int | None = None,
+        min_count: float | None = None,
+        min_score: float | None = None,
+        base: float = 2,
+    ) -> Ranking:
+        """The rows by falling score, then falling count, then words.
+
+        Parameters
+        ----------
+        measure, base
+            As in `score`.
+        top : int, optional
+            Keep only this many.
+        min_count, min_score : float, optional
+            Keep only the rows that reach these.
+        """
+        top = None if top is None else _checks.integer("top", top, 0)
+        table = self if min_count is None else self.filter(min_count=min_count)
+        scores = table.score(measure, base=base)
+        rows = best_first(scores, table.counts, table._ids_at, self.vocabulary, top, min_score)
+        ids = table._ids_at(rows)
+        word_counts = np.zeros(ids.shape, self._marginals(0).dtype)
+        for slot, column in enumerate(ids.T):
+            word_counts[:, slot] = self._marginals(slot)[column] * (column >= 0)
+        return Ranking._of(
+            self.vocabulary,
+            ids,
+            table.counts[rows],
+            scores[rows],
+            word_counts,
+            measure=resolve(measure).name,
+            total=self.total,
+        )
+
+    def filter(
+        self,
+        mask: ArrayLike | None = None,
+        *,
+        min_count: float | None = None,
+        n: int | tuple[int, int] | None = None,
+    ) -> Self:
+        """A table of fewer rows. Totals and marginals stay, so no score changes.
+
+        Parameters
+        ----------
+        mask : array of bool, optional
+            One value a row, in the order of iteration.
+        min_count : float, optional
+            Keep the rows with at least this count.
+        n : int or (int, int), optional
+            Keep the rows of this length, or of this inclusive range.
+        """
+        keep = np.ones(len(self), np.bool_)
+        if mask is not None:
+            keep &= _checks.mask("mask", mask, len(self), "rows")
+        if min_count is not None:
+            keep &= self.counts >= _checks.real("min_count", min_count)
+        table = self if keep.all() else self._keeping(keep)
+        return table if n is None else table._of_lengths(self._among_lengths(n))
+
+    def _of_lengths(self, lengths: Sequence[int]) -> Self:
+        return self
+
+    def _among_lengths(self, n: Any) -> list[int]:
+        if lengths := [length for length in length_range(n) if length in self._lengths]:
+            return lengths
+        raise ValueError(
+            f"n must include a length that was counted ({', '.join(map(str, self._lengths))}); "
+            f"found {n!r}"
+        )
+
+    def _score_rows(self, rows: Rows, measure: Measure, base: float) -> Array:
+        word_counts = tuple(self._marginals(k).take(column) for k, column in enumerate(rows.ids.T))
+        given = {"base": base, "df": rows.df, "subcounts": rows.subcounts}
+        options = {name: given[name] for name in measure.takes if given[name] is not None}
+        counts = rows.counts
+        if not measure.built_in:
+            # As floats, or a product of counts in the caller's formula would silently overflow.
+            counts, word_counts = counts.astype(float), tuple(c.astype(float) for c in word_counts)
+        scores = np.asarray(measure.function(counts, word_counts, float(self.total), **options))
+        if scores.shape != counts.shape or scores.dtype.kind not in "biuf":
+            raise ValueError(
+                f"measure {measure.name!r} must return one number for each of the "
+                f"{len(rows):,} rows; it returned {scores.dtype} with shape {scores.shape}"
+            )
+        return scores
+
+    def __add__(self, other: Self) -> Self:
+        """The table of both corpora, whatever their vocabularies."""
+        if not isinstance(other, Table):
+            return NotImplemented
+        if type(other) is not type(self):
+            raise TypeError(f"cannot add {type(other).__name__} to {type(self).__name__}")
+        if not (self._whole and other._whole):
+            raise ValueError(
+                "cannot add a table that was pruned by min_count, min_df or filter: what is rare "
+                "in each part may be common in the whole. Add whole tables, and filter the sum"
+            )
+        return self._sum([self, other])
+
+    def __radd__(self, other: int) -> Self:
+        # sum() starts from 0.
+        return self if _checks.is_integer(other) and other == 0 else NotImplemented
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __iter__(self) -> Iterator[tuple[str, ...]]:
+        for rows in self._sections(_ROWS_AT_A_TIME):
+            yield from zip(*self.vocabulary._words_at(rows.ids.T).tolist(), strict=True)
+
+    def __getitem__(self, words: str | Sequence[str]) -> Any:
+        key = (words,) if isinstance(words, str) else words
+        if isinstance(key, tuple | list) and len(key) in self._lengths:
+            ids = [self.vocabulary._find(word) for word in key]
+            if min(ids) >= 0 and (count := self._count_of(ids)) is not None:
+                return count.item()
+        raise KeyError(words)
+
+    def values(self) -> ValuesView[Any]:
+        """The counts, as Python numbers."""
+        return _Values(self)
+
+    def items(self) -> ItemsView[tuple[str, ...], Any]:
+        """Each tuple of words with its count."""
+        return _Items(self)
+
+
+# The inherited views would search the table for each row.
+class _Values(ValuesView[Any]):
+    _mapping: Table
+
+    def __iter__(self) -> Iterator[Any]:
+        counts = self._mapping.counts
+        parts = (counts[block].tolist() for block in blocks(len(counts), _ROWS_AT_A_TIME))
+        return chain.from_iterable(parts)
+
+
+class _Items(ItemsView[tuple[str, ...], Any]):
+    _mapping: Table
+
+    def __iter__(self) -> Iterator[tuple[tuple[str, ...], Any]]:
+        return zip(self._mapping, self._mapping.values(), strict=True)

@@ -1,0 +1,112 @@
+"""What the options `window` and `weights` mean."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .. import _checks
+from .._typing import Integers
+
+WIDEST_WINDOW = 1000
+
+WindowLike: TypeAlias = int | tuple[int, int] | str
+WeightsLike: TypeAlias = str | Sequence[float]
+
+
+@dataclass(frozen=True)
+class Window:
+    """Tokens on each side, or None for whole documents, and a weighting by name or by distance."""
+
+    sides: tuple[int, int] | None
+    weights: str | tuple[float, ...] = "flat"
+
+    def __str__(self) -> str:
+        window = "document" if self.sides is None else self.sides
+        return f"window={window!r}, weights={self.weights!r}"
+
+    @property
+    def symmetric(self) -> bool:
+        return self.sides is None or self.sides[0] == self.sides[1]
+
+    def integer_layers(self, most_tokens: int) -> Iterator[tuple[Integers, Fraction]]:
+        """Integer weights for the places of the window, and what one unit of them is worth.
+
+        Integers add up to the same sum in any order. They are as fine as they can be without a
+        word seen `most_tokens` times overflowing. Usually one layer is exact; otherwise each
+        holds the next bits, until a double could not show the rest.
+        """
+        rest = weights = self._by_place()
+        largest_sum = 2**62 // max(most_tokens, 1)
+        denominator = math.lcm(*(weight.denominator for weight in weights))
+        if sum(weights) * denominator <= largest_sum:
+            yield np.array([int(w * denominator) for w in weights]), Fraction(1, denominator)
+            return
+        while any(left * 2**54 > weight for left, weight in zip(rest, weights, strict=True)):
+            ratio = sum(rest) / Fraction(largest_sum)
+            unit = Fraction(2) ** (
+                ratio.numerator.bit_length() - ratio.denominator.bit_length() + 1
+            )
+            yield np.array([left // unit for left in rest]), unit
+            rest = [left % unit for left in rest]
+
+    def _by_place(self) -> list[Fraction]:
+        assert self.sides is not None
+        left, right = ([self._at(d, side) for d in range(1, side + 1)] for side in self.sides)
+        return [*reversed(left), Fraction(0), *right]
+
+    def _at(self, distance: int, side: int) -> Fraction:
+        if isinstance(self.weights, tuple):
+            return Fraction(self.weights[distance - 1])
+        if self.weights == "harmonic":
+            return Fraction(1, distance)
+        return Fraction(side - distance + 1, side)
+
+
+def window_of(window: Any, weights: Any = "flat") -> Window:
+    if isinstance(window, str):
+        if window != "document":
+            raise ValueError(
+                f"window must be a number of tokens, (left, right) or 'document'; found {window!r}"
+            )
+        if not (isinstance(weights, str) and weights == "flat"):
+            raise ValueError(
+                f"weights must be 'flat' with window='document', which has no distances; "
+                f"found {_checks.describe(weights)}"
+            )
+        return Window(None)
+    sides = sides_of(window)
+    if isinstance(weights, str):
+        return Window(sides, _checks.choice("weights", weights, ("flat", "harmonic", "linear")))
+    if not isinstance(weights, Sequence | np.ndarray) or np.ndim(weights) != 1:
+        raise TypeError(
+            "weights must be 'flat', 'harmonic', 'linear' or a list with one number a distance; "
+            f"found {_checks.describe(weights)}"
+        )
+    numbers = tuple(_checks.real("weights", weight) for weight in weights)
+    if len(numbers) != max(sides):
+        raise ValueError(
+            f"weights must have one number for each distance from 1 to {max(sides)}; "
+            f"found {len(numbers)}"
+        )
+    if not (any(numbers) and all(w == 0 or 1e-100 <= w <= 1e100 for w in numbers)):
+        raise ValueError(
+            "weights must each be 0 or from 1e-100 to 1e100, and not all 0; "
+            f"found {_checks.describe(weights)}"
+        )
+    return Window(sides, numbers)
+
+
+def sides_of(window: Any) -> tuple[int, int]:
+    """The tokens to the left and right that the argument `window` asks for."""
+    if not isinstance(window, tuple | list):
+        return (_checks.integer("window", window, 1, WIDEST_WINDOW),) * 2
+    if len(window) != 2:
+        raise ValueError(f"window must be a number of tokens or (left, right); found {window!r}")
+    left, right = (_checks.integer("window", side, 0, WIDEST_WINDOW) for side in window)
+    if left == right == 0:
+        raise ValueError("window must reach at least one token; found (0, 0)")
+    return left, right

@@ -1,0 +1,113 @@
+"""Finds a measure by its name, and knows what it needs."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ParamSpec, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .. import _checks
+from .._typing import Floats
+
+MeasureLike: TypeAlias = str | Callable[..., ArrayLike]
+WordCounts: TypeAlias = Sequence[ArrayLike]
+
+_OPTIONS = frozenset({"base", "df", "subcounts"})
+_Parameters = ParamSpec("_Parameters")
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    function: Callable[..., ArrayLike]
+    # Which of base, df and subcounts the function takes, and which it cannot do without.
+    takes: frozenset[str]
+    needs: frozenset[str]
+    shortest: int = 1
+    longest: int | None = None
+    # A built-in measure scores each row on its own, so it may be given a few rows at a time.
+    built_in: bool = False
+
+    def check_length(self, n: int) -> None:
+        if self.shortest <= n <= (self.longest or n):
+            return
+        if self.longest is None:
+            lengths, example = f"{self.shortest} or more", f"({self.shortest}, {self.shortest + 1})"
+        elif self.longest == self.shortest:
+            lengths = example = str(self.shortest)
+        else:
+            lengths = f"{self.shortest} to {self.longest}"
+            example = f"({self.shortest}, {self.longest})"
+        raise ValueError(
+            f"measure {self.name!r} is defined for {lengths} words; found {n}. Choose another "
+            f"measure, or keep only those lengths, as in n={example}"
+        )
+
+
+_BY_NAME: dict[str, Measure] = {}
+
+
+def measure(
+    *aliases: str, shortest: int = 1, longest: int | None = None
+) -> Callable[[Callable[_Parameters, Floats]], Callable[_Parameters, Floats]]:
+    """Register a formula for some numbers of words. Its edge cases then print no warnings."""
+
+    def register(formula: Callable[_Parameters, Floats]) -> Callable[_Parameters, Floats]:
+        @functools.wraps(formula)
+        def function(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> Floats:
+            word_counts: Any = args[1] if len(args) > 1 else kwargs.get("word_counts", ())
+            if not isinstance(word_counts, Sequence | np.ndarray):
+                raise TypeError(
+                    "word_counts must be a tuple with a count, or an array of them, for each "
+                    f"word; found {_checks.describe(word_counts)}"
+                )
+            entry.check_length(len(word_counts) or 1)
+            with np.errstate(all="ignore"):
+                return np.asarray(formula(*args, **kwargs))[()]
+
+        entry = replace(_inspect(function), shortest=shortest, longest=longest, built_in=True)
+        for name in (entry.name, *aliases):
+            _BY_NAME[name] = replace(entry, name=name)
+        return function
+
+    return register
+
+
+def resolve(given: MeasureLike) -> Measure:
+    """The measure that an argument names or is."""
+    if callable(given):
+        known = _BY_NAME.get(getattr(given, "__name__", ""))
+        return known if known is not None and known.function is given else _inspect(given)
+    return _BY_NAME[_checks.choice("measure", given, sorted(_BY_NAME))]
+
+
+def floats(values: ArrayLike) -> Floats:
+    return np.asarray(values, np.float64)
+
+
+def product(factors: Iterable[ArrayLike]) -> Floats:
+    return functools.reduce(np.multiply, map(floats, factors), floats(1))
+
+
+def log_of_base(base: float) -> float:
+    if _checks.positive("base", base) <= 1:
+        raise ValueError(f"base must be above 1, such as 2, math.e or 10; found {base}")
+    return math.log(base)
+
+
+def _inspect(function: Callable[..., ArrayLike]) -> Measure:
+    name = getattr(function, "__name__", type(function).__name__)
+    try:
+        signature = inspect.signature(function)
+        signature.bind_partial(None, None, None)
+    except (TypeError, ValueError) as error:
+        raise TypeError(
+            f"measure must take (count, word_counts, total), but {name} does not: {error}"
+        ) from error
+    takes = _OPTIONS.intersection(list(signature.parameters)[3:])
+    needs = {key for key in takes if signature.parameters[key].default is inspect.Parameter.empty}
+    return Measure(name, function, takes, frozenset(needs))

@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=int(os.environ.get("FASTCOLLOC_EXAMPLES", 80)),
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real corpora that CONTRIBUTING.md describes."""
+    if "FASTCOLLOC_DATA" not in os.environ:
+        pytest.skip("FASTCOLLOC_DATA is not set")
+    return Path(os.environ["FASTCOLLOC_DATA"])

@@ -1,0 +1,55 @@
+"""Small corpora and strategies that several test modules share."""
+
+from contextlib import ExitStack, contextmanager
+from unittest import mock
+
+from hypothesis import strategies as st
+
+from fastcolloc import _arrays, _workers
+from fastcolloc.corpus import _encode, _pieces
+from fastcolloc.counts import _count_pairs, _ngram_passes, _pair_table, _table
+
+CARS = [
+    "The car is parked in the garage.",
+    "I drive my car to work every day.",
+    "The car needs to be serviced soon.",
+    "Can you drive me to the station?",
+]
+
+
+def split(text):
+    """Documents from "a b | c d"; "_" alone is a gap."""
+    return [[None if word == "_" else word for word in part.split()] for part in text.split("|")]
+
+
+NEW_YORK = split(
+    "new york city is big | new york city is old | new york is new | the city is big"
+    " | a new big city"
+)
+
+tokens = st.sampled_from(["a", "a", "a", "b", "b", "c", "d", "é", "밤", None])
+documents = st.lists(st.lists(tokens, max_size=25), max_size=8)
+workers = st.integers(1, 4)
+block_sizes = st.sampled_from([1, 2, 3, 7, 1000])
+
+
+@contextmanager
+def tiny_blocks(size):
+    """Shrink every block, task and partition, so that small inputs cross every boundary."""
+    sizes = [
+        (_arrays, "BLOCK"),
+        (_workers, "SMALL_WORK"),
+        (_pieces, "JOB_SIZE"),
+        (_encode, "TOKENS_AT_A_TIME"),
+        (_encode, "_WORDS_AT_A_TIME"),
+        (_ngram_passes, "SMALL_WORK"),
+        (_ngram_passes, "LARGEST_PARTITION"),
+        (_count_pairs, "SMALL_WORK"),
+        (_count_pairs, "LARGEST_CHUNK"),
+        (_pair_table, "_ENTRIES_A_TASK"),
+        (_table, "_ROWS_AT_A_TIME"),
+    ]
+    with ExitStack() as stack:
+        for module, name in sizes:
+            stack.enter_context(mock.patch.object(module, name, size))
+        yield

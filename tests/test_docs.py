@@ -1,0 +1,51 @@
+"""The manual and the docstrings run as printed.
+
+A page's ```python blocks run in order, in an empty folder. A block of >>> lines is a doctest.
+A ```text block right after a plain block is what that block prints. Blocks that need files of
+the reader's own are marked ```py, and are only compiled.
+"""
+
+import doctest
+import importlib
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+import fastcolloc
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(python|py)\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.M | re.S)
+MODULES = [
+    module.name
+    for module in pkgutil.walk_packages(fastcolloc.__path__, "fastcolloc.")
+    if "._kernels" not in module.name and not module.name.endswith("__main__")
+]
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_page(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for language, code, printed in BLOCK.findall(page.read_text("utf-8")):
+        if code.startswith(">>>"):
+            test = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+            assert doctest.DocTestRunner().run(test, clear_globs=False).failed == 0
+            names = test.globs
+            continue
+        program = compile(code, page.name, "exec")
+        if language == "python":
+            capsys.readouterr()
+            exec(program, names)
+            assert not printed or capsys.readouterr().out == printed
+
+
+def test_docstrings(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
+    assert sum(result.failed for result in results) == 0
+    assert sum(result.attempted for result in results) > 0
