@@ -1,6 +1,6 @@
 """Documents as one array of word ids."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, overload
@@ -10,13 +10,15 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import BLOCK, blocks, concatenated_ranges, even_ranges, frozen, offsets_of
+from .._files import PathLike
 from .._typing import Array, Documents, Ids, Integers, Mask
 from .._workers import Workers
 from . import _ids
 from ._encode import encode
 from ._inputs import documents_of, texts_of
 from ._pieces import Piece, Texts, Tokens
-from ._sinks import MemorySink, Parts, Sources
+from ._saved import Parts, Sources
+from ._sinks import MemorySink, sink_for
 from ._tokenizers import TextOptions, Tokenizer, text_options
 from ._vocabulary import Vocabulary
 
@@ -41,7 +43,7 @@ class Corpus:
     (2, 5, ['salt', None, 'and', 'pepper'])
     """
 
-    _parts: Parts
+    _load: Callable[[], Parts]
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError(
@@ -51,8 +53,19 @@ class Corpus:
     @classmethod
     def _of(cls, parts: Parts) -> "Corpus":
         corpus = cls.__new__(cls)
-        corpus._parts = parts
+        vars(corpus)["_parts"] = parts
         return corpus
+
+    @classmethod
+    def _deferred(cls, load: Callable[[], Parts]) -> "Corpus":
+        """A corpus whose parts are read, and checked, when it is first used."""
+        corpus = cls.__new__(cls)
+        corpus._load = load
+        return corpus
+
+    @cached_property
+    def _parts(self) -> Parts:
+        return self._load()
 
     @classmethod
     def _encode(
@@ -61,8 +74,9 @@ class Corpus:
         options: TextOptions,
         workers: int | None,
         progress: bool | None,
+        out: PathLike | None = None,
     ) -> "Corpus":
-        with Workers(workers, progress) as threads, MemorySink() as sink:
+        with Workers(workers, progress) as threads, sink_for(out) as sink:
             return cls._of(encode(pieces, options, threads, sink))
 
     @classmethod
@@ -124,6 +138,7 @@ class Corpus:
         *,
         separator: int | None = None,
         vocabulary: Iterable[str | tuple[str, str]] | Mapping[str, int] | None = None,
+        out: PathLike | None = None,
     ) -> "Corpus":
         """Use ids that were made elsewhere. They are never renumbered.
 
@@ -138,8 +153,12 @@ class Corpus:
             In place of `offsets`: an id that ends a document, and is left out.
         vocabulary : list of words, mapping from word to id, or Vocabulary, optional
             By default, id 7 is the word "7".
+        out : path, optional
+            Convert the ids straight to this file, as `save` would write it, and map the corpus
+            from there. For ids that do not fit in memory, such as an `np.memmap` of uint16.
         """
-        return cls._of(_ids.adopt(ids, offsets, separator, vocabulary, None))
+        with sink_for(out) as sink:
+            return cls._of(_ids.adopt(ids, offsets, separator, vocabulary, sink))
 
     @property
     def ids(self) -> Ids:

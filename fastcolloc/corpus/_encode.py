@@ -16,7 +16,8 @@ from .._kernels.tokens import TokenEncoder
 from .._typing import Ids, Integers
 from .._workers import Workers, per_thread
 from ._pieces import Job, Piece, RunningText, Tokens, analysed, jobs_of
-from ._sinks import MemorySink, Parts, Sources
+from ._saved import Parts, Sources
+from ._sinks import Sink
 from ._spellings import Spellings, merge, spellings_of, token_encoder
 from ._tokenizers import TextOptions
 from ._vocabulary import Vocabulary
@@ -35,9 +36,7 @@ class _Block(NamedTuple):
     piece: int
 
 
-def encode(
-    pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink: MemorySink
-) -> Parts:
+def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink: Sink) -> Parts:
     names: list[str | None] = []
     by_paragraph = False
     verbatim, respelt = token_encoder(), token_encoder()

@@ -9,7 +9,8 @@ from .._arrays import blocks
 from .._kernels.partition import count_words
 from .._typing import Array, Ids, Integers
 from .._workers import Workers
-from ._sinks import MemorySink, Parts
+from ._saved import Parts
+from ._sinks import MemorySink, Sink
 from ._spellings import Numbers
 from ._vocabulary import Vocabulary, distinct_spellings
 
@@ -20,10 +21,8 @@ _NEVER = np.zeros(1, np.int32)
 _NO_ENDS = np.empty(0, np.int64)
 
 
-def adopt(
-    ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: MemorySink | None
-) -> Parts:
-    """Without a sink, ids that the kernels can read as they are stay where they are."""
+def adopt(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sink) -> Parts:
+    """Ids that the kernels can read as they are stay where they are, unless bound for a file."""
     ids = _integers("ids", ids)
     if separator is not None:
         separator = _checks.integer("separator", separator, -(2**62))
@@ -37,11 +36,10 @@ def adopt(
         spellings = Numbers(largest + 1)
 
     in_place = ids.dtype == np.int32 and ids.flags.c_contiguous and ids.flags.aligned
-    if sink is None and separator is None and in_place:
+    if isinstance(sink, MemorySink) and separator is None and in_place:
         counts = word_counts(ids, len(spellings))
         return Parts(ids, offsets, Vocabulary._of(spellings, counts, fixed=True))
 
-    sink = sink or MemorySink()
     sink.start(len(ids))
     counts = np.zeros(len(spellings), np.int64)
     n_kept = 0

@@ -1,36 +1,26 @@
 """Where ids go while a corpus is being made."""
 
+import os
 from collections import deque
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
-from typing import NamedTuple
+from contextlib import ExitStack, contextmanager
+from tempfile import TemporaryFile
+from typing import TypeAlias
 
 import numpy as np
 
+from .._array_file import ArrayFile, writing
+from .._arrays import BLOCK
+from .._files import PathLike, path_of
 from .._typing import Ids, Integers
+from ._saved import Parts, Sources, finish_corpus, read_corpus
 from ._vocabulary import Vocabulary
 
 # Allocations this large go back to the system when freed, so spool and corpus do not add up.
 _LARGEST_SLAB = 9 << 20
 
 
-class Sources(NamedTuple):
-    """Documents offsets[i] to offsets[i + 1] come from the file names[i]."""
-
-    names: tuple[str, ...]
-    offsets: Integers
-
-
-class Parts(NamedTuple):
-    """All that a corpus consists of."""
-
-    ids: Ids
-    offsets: Integers
-    vocabulary: Vocabulary
-    sources: Sources | None = None
-
-
-class MemorySink(AbstractContextManager["MemorySink"]):
+class MemorySink:
     """Takes blocks of provisional ids, gives them back once, and then takes the final ones."""
 
     def __init__(self) -> None:
@@ -39,9 +29,6 @@ class MemorySink(AbstractContextManager["MemorySink"]):
         self._slab: Ids = np.empty(0, np.int32)
         self._ends: list[Integers] = [np.zeros(1, np.int64)]
         self._n_ids = 0
-
-    def __exit__(self, *_: object) -> None:
-        pass
 
     def spool(self, block: Ids) -> None:
         if len(block) > len(self._slab):
@@ -66,3 +53,50 @@ class MemorySink(AbstractContextManager["MemorySink"]):
 
     def finish(self, vocabulary: Vocabulary, sources: Sources | None = None) -> Parts:
         return Parts(self._slab[: self._n_ids], np.concatenate(self._ends), vocabulary, sources)
+
+
+class FileSink:
+    """The same for a corpus that goes straight to disk. Its spools are files without names."""
+
+    def __init__(self, path: str, stack: ExitStack) -> None:
+        self._path = path
+        self._output = stack.enter_context(ExitStack())
+        self._writer = self._output.enter_context(writing(path))
+        # Beside the output: the system's temporary folder may be small, or in memory.
+        folder = os.path.dirname(os.path.realpath(path))
+        self._blocks = stack.enter_context(TemporaryFile(dir=folder))  # noqa: SIM115
+        self._ends = stack.enter_context(TemporaryFile(dir=folder))  # noqa: SIM115
+        self._sizes: list[int] = []
+
+    def spool(self, block: Ids) -> None:
+        self._blocks.write(block.data)
+        self._sizes.append(block.nbytes)
+
+    def unspool(self) -> Iterator[Ids]:
+        self._blocks.seek(0)
+        for size in self._sizes:
+            yield np.frombuffer(self._blocks.read(size), np.int32)
+
+    def start(self, most_ids: int) -> None:
+        self.append(np.empty(0, np.int32), np.zeros(1, np.int64))
+
+    def append(self, ids: Ids, ends: Integers) -> None:
+        self._writer.append("ids", ids)
+        self._ends.write(ends.astype(np.int64, copy=False).data)
+
+    def finish(self, vocabulary: Vocabulary, sources: Sources | None = None) -> Parts:
+        self._ends.seek(0)
+        while ends := self._ends.read(8 * BLOCK):
+            self._writer.append("offsets", np.frombuffer(ends, np.int64))
+        finish_corpus(self._writer, vocabulary, sources)
+        self._output.close()
+        return read_corpus(ArrayFile(self._path), vocabulary)
+
+
+Sink: TypeAlias = MemorySink | FileSink
+
+
+@contextmanager
+def sink_for(out: PathLike | None) -> Iterator[Sink]:
+    with ExitStack() as stack:
+        yield MemorySink() if out is None else FileSink(path_of("out", out), stack)
