@@ -13,7 +13,7 @@ from .._typing import Array, Ids, Integers, Mask
 from .._workers import Workers, interruptible
 from ..corpus import Vocabulary
 from ..corpus._vocabulary import distinct_spellings
-from ..measures import pmi
+from ..measures import local_mi, pmi
 from ..measures._registry import log_of_base
 from ._rows import Rows, joined
 from ._table import Table
@@ -143,6 +143,24 @@ class PairCounts(Table):
             parts = [list(part) for part in zip(*workers.map(positive_part, tasks), strict=True)]
             sizes, columns, scores = (joined(part, workers) for part in parts)
         return csr(offsets_of(sizes), columns, scores)
+
+    def mutual_information(self, *, base: float = 2) -> float:
+        """The mutual information of focus and context word: the sum of p(x, y) pmi(x, y).
+
+        After `filter` it is the share of the rows that are left.
+
+        Parameters
+        ----------
+        base : float
+            Of the logarithm.
+
+        Examples
+        --------
+        >>> PairCounts.from_matrix([[0, 3], [3, 0]], ["the", "car"]).mutual_information()
+        1.0
+        """
+        terms = self.score(local_mi, base=base)
+        return float(terms.sum() / self.total) if len(terms) else 0.0
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {name: value for name, value in vars(self).items() if name != "_all_marginals"}

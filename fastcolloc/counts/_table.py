@@ -171,19 +171,7 @@ class Table(Mapping[tuple[str, ...], Any]):
 
     def _score_rows(self, rows: Rows, measure: Measure, base: float) -> Array:
         word_counts = tuple(self._marginals(k).take(column) for k, column in enumerate(rows.ids.T))
-        given = {"base": base, "df": rows.df, "subcounts": rows.subcounts}
-        options = {name: given[name] for name in measure.takes if given[name] is not None}
-        counts = rows.counts
-        if not measure.built_in:
-            # As floats, or a product of counts in the caller's formula would silently overflow.
-            counts, word_counts = counts.astype(float), tuple(c.astype(float) for c in word_counts)
-        scores = np.asarray(measure.function(counts, word_counts, float(self.total), **options))
-        if scores.shape != counts.shape or scores.dtype.kind not in "biuf":
-            raise ValueError(
-                f"measure {measure.name!r} must return one number for each of the "
-                f"{len(rows):,} rows; it returned {scores.dtype} with shape {scores.shape}"
-            )
-        return scores
+        return measure.apply(rows.counts, word_counts, self.total, base, rows.df, rows.subcounts)
 
     def __add__(self, other: Self) -> Self:
         """The table of both corpora, whatever their vocabularies."""

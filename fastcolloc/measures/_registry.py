@@ -3,7 +3,7 @@
 import functools
 import inspect
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ParamSpec, TypeAlias
 
@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from .._typing import Floats
+from .._typing import Array, Floats
 
 MeasureLike: TypeAlias = str | Callable[..., ArrayLike]
 WordCounts: TypeAlias = Sequence[ArrayLike]
+Subcounts: TypeAlias = Mapping[tuple[int, ...], ArrayLike]
 
 _OPTIONS = frozenset({"base", "df", "subcounts"})
 _Parameters = ParamSpec("_Parameters")
@@ -36,7 +37,8 @@ class Measure:
         if self.shortest <= n <= (self.longest or n):
             return
         if self.longest is None:
-            lengths, example = f"{self.shortest} or more", f"({self.shortest}, {self.shortest + 1})"
+            low = max(self.shortest, 2)
+            lengths, example = f"{self.shortest} or more", f"({low}, {low + 1})"
         elif self.longest == self.shortest:
             lengths = example = str(self.shortest)
         else:
@@ -46,6 +48,37 @@ class Measure:
             f"measure {self.name!r} is defined for {lengths} words; found {n}. Choose another "
             f"measure, or keep only those lengths, as in n={example}"
         )
+
+    def needs_subcounts(self, n: int) -> bool:
+        """A pair has no sub-patterns but its words."""
+        return n > 2 and "subcounts" in (self.takes if self.built_in else self.needs)
+
+    def apply(
+        self,
+        counts: Array,
+        word_counts: Iterable[Array],
+        total: float,
+        base: float,
+        df: Array | None = None,
+        subcounts: Mapping[tuple[int, ...], Array] | None = None,
+    ) -> Floats:
+        """One score for each row of a table."""
+        if not self.built_in:
+            # Copies, as floats: a product of counts in the caller's formula would overflow.
+            counts, word_counts = counts.astype(float), [c.astype(float) for c in word_counts]
+            if df is not None and "df" in self.takes:
+                df = df.astype(float)
+            if "subcounts" in (self.takes if subcounts else self.needs):
+                subcounts = {slots: c.astype(float) for slots, c in (subcounts or {}).items()}
+        given = {"base": base, "df": df, "subcounts": subcounts}
+        options = {name: given[name] for name in self.takes if given[name] is not None}
+        scores = np.asarray(self.function(counts, tuple(word_counts), float(total), **options))
+        if scores.shape != counts.shape or scores.dtype.kind not in "biuf":
+            raise ValueError(
+                f"measure {self.name!r} must return one number for each of the "
+                f"{len(counts):,} rows; it returned {scores.dtype} with shape {scores.shape}"
+            )
+        return floats(scores)
 
 
 _BY_NAME: dict[str, Measure] = {}
@@ -59,8 +92,8 @@ def measure(
     def register(formula: Callable[_Parameters, Floats]) -> Callable[_Parameters, Floats]:
         @functools.wraps(formula)
         def function(*args: _Parameters.args, **kwargs: _Parameters.kwargs) -> Floats:
-            word_counts: Any = args[1] if len(args) > 1 else kwargs.get("word_counts", ())
-            if not isinstance(word_counts, Sequence | np.ndarray):
+            word_counts: Any = args[1] if len(args) > 1 else kwargs.get("word_counts")
+            if isinstance(word_counts, str) or not isinstance(word_counts, Sequence | np.ndarray):
                 raise TypeError(
                     "word_counts must be a tuple with a count, or an array of them, for each "
                     f"word; found {_checks.describe(word_counts)}"
@@ -93,6 +126,19 @@ def product(factors: Iterable[ArrayLike]) -> Floats:
     return functools.reduce(np.multiply, map(floats, factors), floats(1))
 
 
+def nan_if_unseen(score: ArrayLike, word_counts: WordCounts) -> Floats:
+    """The score, or NaN where a marginal is 0."""
+    for marginal in map(np.asarray, word_counts):
+        if not marginal.all():
+            score = np.where(marginal == 0, np.nan, score)
+    return floats(score)
+
+
+def logarithm(values: Floats, base: float) -> Floats:
+    log_base = log_of_base(base)
+    return floats(np.log2(values) if base == 2 else np.log(values) / log_base)
+
+
 def log_of_base(base: float) -> float:
     if _checks.positive("base", base) <= 1:
         raise ValueError(f"base must be above 1, such as 2, math.e or 10; found {base}")
@@ -100,7 +146,10 @@ def log_of_base(base: float) -> float:
 
 
 def _inspect(function: Callable[..., ArrayLike]) -> Measure:
-    name = getattr(function, "__name__", type(function).__name__)
+    inner, settled = function, set()
+    if isinstance(function, functools.partial):
+        inner, settled = function.func, set(function.keywords)
+    name = getattr(inner, "__name__", type(inner).__name__)
     try:
         signature = inspect.signature(function)
         signature.bind_partial(None, None, None)
@@ -108,6 +157,13 @@ def _inspect(function: Callable[..., ArrayLike]) -> Measure:
         raise TypeError(
             f"measure must take (count, word_counts, total), but {name} does not: {error}"
         ) from error
-    takes = _OPTIONS.intersection(list(signature.parameters)[3:])
+    takes = _OPTIONS.intersection(list(signature.parameters)[3:]) - settled
+    try:
+        signature.bind(None, None, None, **dict.fromkeys(takes))
+    except TypeError as error:
+        raise TypeError(
+            "a measure is given count, word_counts, total and, if it names them, base, df and "
+            f"subcounts; {name} wants more: {error}. Settle that with functools.partial"
+        ) from error
     needs = {key for key in takes if signature.parameters[key].default is inspect.Parameter.empty}
     return Measure(name, function, takes, frozenset(needs))
