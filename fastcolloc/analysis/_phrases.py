@@ -1,0 +1,302 @@
+"""Rewrites text so that each listed phrase is one token."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence, Set
+from functools import partial
+from itertools import chain
+from typing import Any, overload
+
+import numpy as np
+
+from .. import _checks
+from .._kernels.phrases import LONGEST_PHRASE, PhraseFinder
+from .._typing import Array, Documents, Ids, Integers, Token
+from .._workers import Workers
+from ..corpus import Corpus
+from ..corpus._inputs import documents_of
+from ..corpus._spellings import Spellings, refuse_text, spell
+from ..counts import Ranking
+from ..counts._ranking import Row
+from ._merge_corpus import find_matches, merged_corpus
+
+POLICIES = ("best", "longest", "leftmost")
+
+
+class PhraseMerger:
+    """Joins the words of known phrases into single tokens.
+
+    Tagged words merge to their joined forms under the last one's tag. A bare form in a phrase
+    matches that form under every tag. No phrase reaches across a gap or the end of a document,
+    and all other tokens pass through as they are. `len(merger)` is the number of phrases.
+
+    Parameters
+    ----------
+    phrases : Ranking or iterable of tuples of words
+        Best first, each of 2 to 256 words. A word is a str or a (form, tag) pair.
+    policy : "best", "longest" or "leftmost"
+        Which of two phrases that overlap is merged: the one earlier in `phrases`; the longer,
+        and of two as long the earlier; or the first to start, and the longest there.
+    delimiter : str
+        What goes between the words. It may be empty.
+
+    Examples
+    --------
+    >>> merger = PhraseMerger([("new", "york"), ("brand", "new")])
+    >>> merger.merge(["a", "brand", "new", "york"])
+    ['a', 'brand', 'new_york']
+    """
+
+    # These four define a merger. The phrases are ids among the words, padded with -1.
+    _spellings: Spellings
+    _phrases: Ids
+    _policy: str
+    _delimiter: str
+
+    def __init__(
+        self,
+        phrases: Ranking | Iterable[Sequence[str | tuple[str, str]] | Row],
+        *,
+        policy: str = "best",
+        delimiter: str = "_",
+    ) -> None:
+        self._set_up(*_encoded(phrases), policy, delimiter)
+
+    @classmethod
+    def _of(cls, spellings: Spellings, phrases: Ids, policy: str, delimiter: str) -> "PhraseMerger":
+        """The words must be distinct. The other three are checked here."""
+        merger = cls.__new__(cls)
+        merger._set_up(spellings, phrases, policy, delimiter)
+        return merger
+
+    def _set_up(self, spellings: Spellings, phrases: Ids, policy: str, delimiter: str) -> None:
+        self._policy = _checks.choice("policy", policy, POLICIES)
+        if not isinstance(delimiter, str):
+            raise TypeError(f"delimiter must be a str; found {_checks.describe(delimiter)}")
+        _check_rows(phrases, len(spellings))
+        self._spellings, self._phrases, self._delimiter = spellings, phrases, delimiter
+        if policy != "best":
+            phrases = phrases[np.argsort((phrases < 0).sum(axis=1), kind="stable")]
+        join = partial(_join, spellings, delimiter)
+        self._finder = PhraseFinder(spellings.table, phrases, policy == "leftmost", _as_pair, join)
+
+    @property
+    def policy(self) -> str:
+        """The rule for phrases that overlap."""
+        return self._policy
+
+    @property
+    def delimiter(self) -> str:
+        """What goes between the words of a phrase."""
+        return self._delimiter
+
+    def merge(self, tokens: Iterable[Token]) -> list[Any]:
+        """Rewrite one document, as a new list.
+
+        Parameters
+        ----------
+        tokens : iterable of tokens
+            Each a str, a (form, tag) pair, or None for a gap. A phrase that ends in a pair
+            becomes a pair.
+        """
+        return self._finder.merge(tokens if type(tokens) is list else _one_document(tokens))
+
+    @overload
+    def merge_all(  # type: ignore[overload-overlap]
+        self, documents: Corpus, *, workers: int | None = None, progress: bool | None = None
+    ) -> Corpus: ...
+    @overload
+    def merge_all(
+        self, documents: Documents, *, workers: int | None = None, progress: bool | None = None
+    ) -> Iterator[list[Any]]: ...
+    def merge_all(
+        self,
+        documents: Corpus | Documents,
+        *,
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> Corpus | Iterator[list[Any]]:
+        """Rewrite many documents: a `Corpus` to a `Corpus`, and anything else lazily, to lists.
+
+        Parameters
+        ----------
+        documents : Corpus or iterable of token lists
+            Where a corpus's ids are the caller's, they stay, and phrases get new ones after them.
+        workers, progress
+            As in `Corpus.from_tokens`. They apply only to a `Corpus`.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_texts(["Ice cream, please", "Ice, cream"])
+        >>> list(PhraseMerger([("ice", "cream")]).merge_all(corpus))
+        [['ice_cream', None, 'please'], ['ice', None, 'cream']]
+        """
+        if not isinstance(documents, Corpus):
+            return self._merge_each(documents_of(documents))
+        with Workers(workers, progress, len(documents.ids)) as threads:
+            matches = find_matches(documents, self._finder, self._spellings, threads)
+            return merged_corpus(documents, matches, self._spellings, self._delimiter, threads)
+
+    @overload
+    def spans(
+        self, tokens: Corpus, *, workers: int | None = None, progress: bool | None = None
+    ) -> tuple[Integers, Integers, Integers]: ...
+    @overload
+    def spans(
+        self, tokens: Iterable[Token], *, workers: int | None = None, progress: bool | None = None
+    ) -> list[tuple[int, int]]: ...
+    def spans(
+        self,
+        tokens: Corpus | Iterable[Token],
+        *,
+        workers: int | None = None,
+        progress: bool | None = None,
+    ) -> tuple[Integers, Integers, Integers] | list[tuple[int, int]]:
+        """Where the phrases that would be merged are, in order.
+
+        Parameters
+        ----------
+        tokens : iterable of tokens, or Corpus
+        workers, progress
+            As in `merge_all`.
+
+        Returns
+        -------
+        list of (start, end), or the arrays (documents, starts, ends) for a Corpus
+            A phrase is `tokens[start:end]`, or `corpus[document][start:end]`.
+
+        Examples
+        --------
+        >>> PhraseMerger([("ice", "cream")]).spans(["more", "ice", "cream"])
+        [(1, 3)]
+        """
+        if not isinstance(tokens, Corpus):
+            return self._finder.spans(_one_document(tokens))
+        with Workers(workers, progress, len(tokens.ids)) as threads:
+            matches = find_matches(tokens, self._finder, self._spellings, threads)
+        documents = np.searchsorted(tokens.offsets, matches["start"], "right") - 1
+        starts = matches["start"] - tokens.offsets[documents]
+        return documents, starts, starts + matches["length"]
+
+    def __len__(self) -> int:
+        return len(self._phrases)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._of, (self._spellings, self._phrases, self._policy, self._delimiter)
+
+    def __repr__(self) -> str:
+        return (
+            f"<PhraseMerger of {len(self):,} phrases, policy={self._policy!r}, "
+            f"delimiter={self._delimiter!r}>"
+        )
+
+    def _merge_each(self, documents: Documents) -> Iterator[list[Any]]:
+        for index, tokens in enumerate(documents):
+            if type(tokens) is not list:
+                tokens = _one_document(tokens, f"document {index:,}")
+            yield self._finder.merge(tokens)
+
+
+def _encoded(phrases: Any) -> tuple[Spellings, Ids]:
+    """The words that the phrases use, and the phrases as rows of ids among them."""
+    ids: Array
+    if isinstance(phrases, Ranking):
+        lengths = np.count_nonzero(phrases.ids >= 0, axis=1)
+        used, ids = np.unique(phrases.ids[phrases.ids >= 0], return_inverse=True)
+        spellings = phrases.vocabulary._spellings.take(used)
+    else:
+        listed = _listed(phrases)
+        lengths = np.fromiter(map(len, listed), np.int64, len(listed))
+        spellings, ids = spell(chain.from_iterable(listed), "phrases")
+        if (ids < 0).any():
+            raise TypeError("phrases holds None, but no phrase can reach across a gap")
+    if (wrong := (lengths < 2) | (lengths > LONGEST_PHRASE)).any():
+        at = int(wrong.argmax())
+        words = tuple(spellings.strings(ids[lengths[:at].sum() :][: lengths[at]]))
+        raise ValueError(
+            f"a phrase must have 2 to {LONGEST_PHRASE} words; found {lengths[at]:,} in phrase "
+            f"{at:,}, {_checks.describe(words)}. Leave it out, or give each word as an item"
+        )
+    rows = np.full((len(lengths), lengths.max(initial=2)), -1, np.int32)
+    rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids
+    return spellings, rows
+
+
+def _listed(phrases: Any) -> list[Any]:
+    if isinstance(phrases, str | bytes) or not isinstance(phrases, Iterable):
+        raise TypeError(
+            "phrases must be a Ranking or a list of tuples of words, such as [('new', 'york')]; "
+            f"found {_checks.describe(phrases)}"
+        )
+    listed = list(phrases)
+    if isinstance(phrases, Set):
+        # A set's order changes from run to run, and would decide between phrases that overlap.
+        listed.sort(key=repr)
+    if set(map(type, listed)) <= {tuple, list}:
+        return listed
+    for index, phrase in enumerate(listed):
+        if isinstance(phrase, Row):
+            listed[index] = [
+                word if word == form else (form, word[len(form) + 1 :])
+                for word, form in zip(phrase.words, phrase.forms, strict=True)
+            ]
+        elif isinstance(phrase, str | bytes) or not isinstance(phrase, Sequence | np.ndarray):
+            raise TypeError(
+                f"a phrase must be a tuple of words, such as ('new', 'york'); found "
+                f"{_checks.describe(phrase)} as phrase {index:,}. Split it into its words"
+            )
+    return listed
+
+
+def _check_rows(rows: Ids, n_words: int) -> None:
+    if not (
+        rows.dtype == np.int32
+        and rows.ndim == 2
+        and 2 <= rows.shape[1] <= LONGEST_PHRASE
+        and ((rows >= -1) & (rows < n_words)).all()
+        and (rows[:, :2] >= 0).all()
+        and not ((rows[:, :-1] < 0) & (rows[:, 1:] >= 0)).any()
+    ):
+        raise ValueError(
+            f"phrases must be int32 rows of 2 to {LONGEST_PHRASE} ids below {n_words:,}, "
+            "padded with -1"
+        )
+
+
+def _one_document(tokens: Any, name: str = "tokens") -> Any:
+    if isinstance(tokens, Corpus):
+        raise TypeError(f"{name} must be one document; found a Corpus. Use merge_all")
+    if isinstance(tokens, str | bytes | bytearray | os.PathLike) or not isinstance(
+        tokens, Iterable
+    ):
+        refuse_text(name, tokens)
+    return tokens.tolist() if isinstance(tokens, np.ndarray) else tokens
+
+
+def _as_pair(token: object) -> tuple[str, str]:
+    match token:
+        case [str() as form, str() as tag]:
+            return form, tag
+    hint = ". For many documents use merge_all" if isinstance(token, list) else ""
+    raise TypeError(
+        "a token must be a str, a (form, tag) pair of them, or None for a gap; "
+        f"found {_checks.describe(token)}{hint}"
+    )
+
+
+def _join(words: Spellings, delimiter: str, tokens: list[Any]) -> Token:
+    """The token that replaces these. A str has a tag only if the phrases say so."""
+
+    def form_of(token: Any) -> str:
+        if not isinstance(token, str):
+            return _as_pair(token)[0]
+        if words.suffixes is None:
+            return token
+        spelt = token.encode("utf-8", "surrogatepass")
+        size = len(spelt) - words.suffixes[words.table.get(spelt)]
+        return spelt[:size].decode("utf-8", "surrogatepass")
+
+    forms = [*map(form_of, tokens[:-1])]
+    if isinstance(last := tokens[-1], str):
+        return delimiter.join([*forms, last])
+    form, tag = _as_pair(last)
+    return delimiter.join([*forms, form]), tag
