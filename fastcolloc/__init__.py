@@ -10,6 +10,7 @@ except ImportError as error:
 
 from . import measures
 from .analysis._collocations import collocations
+from .analysis._phrases import PhraseMerger
 from .corpus import Corpus, Vocabulary
 from .counts import NgramCounts, PairCounts, Ranking, count_ngrams, count_pairs
 from .readers import read
@@ -20,6 +21,7 @@ __all__ = [
     "Corpus",
     "NgramCounts",
     "PairCounts",
+    "PhraseMerger",
     "Ranking",
     "Vocabulary",
     "collocations",
