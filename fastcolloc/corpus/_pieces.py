@@ -2,23 +2,26 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple, TypeAlias
 
 from .. import _checks
 from .._kernels.breaks import Break
 from .._kernels.tokenize import last_cut
+from ._inputs import is_missing
 from ._tokenizers import TextOptions
 
 # Characters in one job of the compiled tokenizer.
 JOB_SIZE = 1 << 20
 LONGEST_TOKEN = 1 << 24
 _NO_BREAK = 0
+# In characters. It stands for the cost of a document, so that empty ones fill a job too.
+_COST_OF_BREAK = 32
 
 
 @dataclass
 class Texts:
-    """One string a document."""
+    """One string a document. A missing value is an empty one."""
 
     texts: Iterable[Any]
     source: str | None = None
@@ -58,7 +61,7 @@ class Job(NamedTuple):
 def jobs_of(piece: Texts | RunningText, options: TextOptions) -> Iterator[Job]:
     """Divide a piece for the compiled tokenizer."""
     if isinstance(piece, Texts):
-        return _batches(_items_of_texts(piece, options), _NO_BREAK)
+        return _jobs_of_texts(piece, options)
     newline = Break.DOCUMENT_END if piece.document == "line" else Break.LINE_BREAK
     return _batches(_items_of_running_text(piece, options), newline)
 
@@ -67,8 +70,8 @@ def analysed(piece: Texts | RunningText, options: TextOptions) -> Iterator[Itera
     """The documents of a piece, tokenized by the options' analyser."""
     assert options.analyser is not None
     if isinstance(piece, Texts):
-        return options.analyser(_checked(piece.texts))
-    lines = _lines(piece.chunks)
+        return options.analyser(_text(text, index) for index, text in enumerate(piece.texts))
+    lines = chain.from_iterable(line_batches(piece.chunks))
     if piece.document == "line":
         return options.analyser(lines)
     runs = groupby(lines, key=lambda line: bool(line.strip()))
@@ -76,30 +79,57 @@ def analysed(piece: Texts | RunningText, options: TextOptions) -> Iterator[Itera
     return paragraphs if piece.document == "paragraph" else iter([_one_document(paragraphs)])
 
 
-def _checked(texts: Iterable[object]) -> Iterator[str]:
-    for index, text in enumerate(texts):
-        if not isinstance(text, str):
-            hint = (
-                "Decode it first"
-                if isinstance(text, bytes)
-                else "For tokens use Corpus.from_tokens"
-            )
-            raise TypeError(
-                f"texts must hold one str a document, but document {index:,} is "
-                f"{_checks.describe(text)}. {hint}"
-            )
-        yield text
+def line_batches(chunks: Iterable[str]) -> Iterator[list[str]]:
+    """The lines of a text in chunks, without their ends, some at a time."""
+    unfinished: list[str] = []
+    for chunk in chunks:
+        *finished, rest = chunk.split("\n")
+        if finished:
+            finished[0] = "".join([*unfinished, finished[0]])
+            unfinished = []
+            yield finished
+        unfinished.append(rest)
+    if any(unfinished):
+        yield ["".join(unfinished)]
 
 
-def _items_of_texts(piece: Texts, options: TextOptions) -> Iterator[str | Break]:
-    document_end = Break.DOCUMENT_END
-    for text in _checked(piece.texts):
-        if len(text) <= JOB_SIZE:
-            yield text
-        else:
-            chunks = (text[start : start + JOB_SIZE] for start in range(0, len(text), JOB_SIZE))
-            yield from _recut(chunks, options, piece.source)
-        yield document_end
+def _text(value: object, index: int) -> str:
+    if isinstance(value, str):
+        return value
+    if is_missing(value):
+        return ""
+    hint = "Decode it first" if isinstance(value, bytes) else "Convert it with str()"
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        hint = "For tokens use Corpus.from_tokens"
+    raise TypeError(
+        f"texts must hold one str a document, but document {index:,} is "
+        f"{_checks.describe(value)}. {hint}"
+    )
+
+
+def _jobs_of_texts(piece: Texts, options: TextOptions) -> Iterator[Job]:
+    batch: list[str] = []
+    size = 0
+    for index, text in enumerate(piece.texts):
+        if type(text) is not str:
+            text = _text(text, index)
+        size += len(text) + _COST_OF_BREAK
+        batch.append(text)
+        if 2 * size >= JOB_SIZE:
+            yield from _jobs_of_batch(batch, options, piece.source)
+            batch, size = [], 0
+    if batch:
+        yield from _jobs_of_batch(batch, options, piece.source)
+
+
+def _jobs_of_batch(texts: list[str], options: TextOptions, source: str | None) -> Iterator[Job]:
+    """Only the last of the texts can be too long for one job."""
+    items: list[str | Break] = [Break.DOCUMENT_END] * (2 * len(texts))
+    items[::2] = texts
+    if len(last := texts[-1]) <= JOB_SIZE:
+        return iter([Job(tuple(items), _NO_BREAK)])
+    chunks = (last[start : start + JOB_SIZE] for start in range(0, len(last), JOB_SIZE))
+    return _batches(chain(items[:-2], _recut(chunks, options, source), items[-1:]), _NO_BREAK)
 
 
 def _items_of_running_text(piece: RunningText, options: TextOptions) -> Iterator[str | Break]:
@@ -139,26 +169,12 @@ def _batches(items: Iterable[str | Break], newline: int) -> Iterator[Job]:
     size = 0
     for item in items:
         batch.append(item)
-        # A break stands for the cost of a document, so that empty ones fill a job too.
-        size += len(item) if isinstance(item, str) else 32
+        size += len(item) if isinstance(item, str) else _COST_OF_BREAK
         if 2 * size >= JOB_SIZE:
             yield Job(tuple(batch), newline)
             batch, size = [], 0
     if batch:
         yield Job(tuple(batch), newline)
-
-
-def _lines(chunks: Iterable[str]) -> Iterator[str]:
-    unfinished: list[str] = []
-    for chunk in chunks:
-        *finished, rest = chunk.split("\n")
-        if finished:
-            finished[0] = "".join([*unfinished, finished[0]])
-            unfinished = []
-            yield from finished
-        unfinished.append(rest)
-    if any(unfinished):
-        yield "".join(unfinished)
 
 
 def _one_document(paragraphs: Iterable[Iterable[Any]]) -> Iterator[Any]:

@@ -4,37 +4,75 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeAlias
 
 from .. import _checks
 from .._kernels.breaks import Break
 from .._typing import Token
+from ._kiwi import KiwiAnalyser, is_kiwi
 
 _INNER_APOSTROPHE = re.compile(r"’(?<=[^\n]’)")
+_WORD_CHARACTER = re.compile(r"\w")
+_SPACES = re.compile(r"\s+")
+_TREEBANK_BRACKETS = {"-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"}
+# What follows the first separator in 나/NP+는/JX.
+_JOINED_MORPHEME = re.compile(r"[A-Z]{2,3}\+.")
 
 Tokenizer: TypeAlias = str | Callable[[str], Iterable[Token]] | Any
 # Splits each of many texts. What it takes for punctuation may come out as a Break.
 Analyser: TypeAlias = Callable[[Iterable[str]], Iterator[Iterable[Token | Break]]]
 
 
+class BadTaggedToken(ValueError):
+    """A token of tagged text that is not one form and one tag."""
+
+    def __init__(self, token: str, cause: str) -> None:
+        super().__init__(token, cause)
+        self.token, self.cause = token, cause
+
+    def __str__(self) -> str:
+        return f"the token {self.token[:60]!r} {self.cause}"
+
+
+def is_punctuation(form: str) -> bool:
+    """As for the "words" tokenizer: whether it has no letter, digit or underscore."""
+    return not _WORD_CHARACTER.search(form) or form in _TREEBANK_BRACKETS
+
+
 @dataclass(frozen=True)
 class TextOptions:
-    """How text becomes tokens. Without an analyser, a compiled tokenizer does it."""
+    """How text becomes tokens. Without an analyser, a compiled tokenizer does it.
+
+    With a `tag_separator`, each of its tokens is a form, that separator and a tag.
+    """
 
     analyser: Analyser | None = None
     whitespace_only: bool = False
     lowercase: bool = False
     punctuation: str = "gap"
+    tag_separator: str | None = None
 
     def respell(self, words: Sequence[Token]) -> Sequence[Token | Break]:
         """The final spelling of distinct words. A tag stays as it is."""
+        if self.tag_separator is not None:
+            words = [_form_and_tag(str(word), self.tag_separator) for word in words]
         if all(type(word) is str for word in words):
             return self._respell_forms(words)  # type: ignore[arg-type]
         forms = self._respell_forms([w[0] if isinstance(w, tuple) else str(w) for w in words])
-        return [
-            (form, word[1]) if isinstance(word, tuple) else form
-            for form, word in zip(forms, words, strict=True)
-        ]
+        from_kiwi = isinstance(self.analyser, KiwiAnalyser)
+        if from_kiwi:
+            forms = [_SPACES.sub("_", form) for form in forms]
+        finds_punctuation = self.punctuation != "keep" and (from_kiwi or self.tag_separator)
+
+        def respelt(form: str, word: Token) -> Token | Break:
+            if not isinstance(word, tuple):
+                return form
+            if finds_punctuation and is_punctuation(word[0]):
+                return Break.PUNCTUATION
+            return form, word[1]
+
+        return list(map(respelt, forms, words))
 
     def _respell_forms(self, forms: list[str]) -> list[str]:
         joined = "\n".join(forms)
@@ -52,34 +90,53 @@ class TextOptions:
         return unicodedata.normalize("NFC", text)
 
 
-def text_options(tokenizer: Tokenizer, lowercase: bool | None, punctuation: str) -> TextOptions:
+def text_options(
+    tokenizer: Tokenizer, lowercase: bool | None, punctuation: str, workers: int | None = None
+) -> TextOptions:
+    """Check the options. `workers` is the number of threads for the tokenizer "kiwi"."""
     _checks.choice("punctuation", punctuation, ("gap", "drop", "keep"))
     name = tokenizer if isinstance(tokenizer, str) else None
     lowercase = name == "words" if lowercase is None else _checks.flag("lowercase", lowercase)
+    analyser: Analyser | None = None
     if name is not None:
-        _checks.choice("tokenizer", name, ("words", "whitespace"))
-    elif not callable(tokenizer):
+        _checks.choice("tokenizer", name, ("words", "whitespace", "kiwi"))
+    if name == "kiwi":
+        analyser = KiwiAnalyser(workers=workers)
+    elif is_kiwi(tokenizer):
+        analyser = KiwiAnalyser(tokenizer)
+    elif callable(tokenizer):
+        analyser = partial(_analyse_with, tokenizer)
+    elif name is None:
         raise TypeError(
-            "tokenizer must be 'words', 'whitespace' or a function from a text to its tokens; "
-            f"found {_checks.describe(tokenizer)}"
+            "tokenizer must be 'words', 'whitespace', 'kiwi', a Kiwi or a function from a text to "
+            f"its tokens; found {_checks.describe(tokenizer)}"
         )
-    if punctuation == "drop" and name != "words":
+    if punctuation == "drop" and name != "words" and not isinstance(analyser, KiwiAnalyser):
         raise ValueError(
             "punctuation='drop' needs a tokenizer that tells punctuation from words, such as "
             "'words'. With this one, name what to take out: corpus.drop([',', '.'], close=True)"
         )
-    analyser = None if name else _analyser_of(tokenizer)
     return TextOptions(analyser, name == "whitespace", lowercase, punctuation)
 
 
-def _analyser_of(function: Any) -> Analyser:
-    def tokens_of(text: str) -> Iterable[Token]:
+def _analyse_with(function: Any, texts: Iterable[str]) -> Iterator[Iterable[Token]]:
+    for text in texts:
         tokens = function(unicodedata.normalize("NFC", text))
         if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
             raise TypeError(
                 f"tokenizer must return a list of tokens; it returned {_checks.describe(tokens)}"
             )
-        return tokens
+        yield tokens
 
-    # Not map(): that would take a StopIteration from the function for the end of the texts.
-    return lambda texts: (tokens_of(text) for text in texts)
+
+def _form_and_tag(token: str, separator: str) -> tuple[str, str]:
+    form, _, tag = token.rpartition(separator)
+    if not (form and tag):
+        raise BadTaggedToken(
+            token, f"is not form{separator}TAG. Give it a tag, or name another separator="
+        )
+    if "+" in form and _JOINED_MORPHEME.match(form.partition(separator)[2]):
+        raise BadTaggedToken(
+            token, "holds several morphemes. Put a space for each '+' between them"
+        )
+    return form, tag

@@ -1,43 +1,117 @@
 """The one way in from files."""
 
-import os
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import IO, TypeAlias
 
-from .. import _checks
+from .._files import PathLike
 from ..corpus import Corpus
-from ..corpus._pieces import RunningText
-from ..corpus._tokenizers import Tokenizer, text_options
-from ._text import chunks_of
+from ..corpus._pieces import Piece
+from ..corpus._tokenizers import BadTaggedToken, Tokenizer
+from . import _conllu, _csv, _jsonl, _parquet, _text, _vertical
+from ._options import ReadOptions, read_options
+from ._sources import File, files_of
+
+Source: TypeAlias = PathLike | IO[bytes]
+
+_READERS: dict[str, Callable[[File, ReadOptions], Piece]] = {
+    "text": _text.piece_of,
+    "tagged": _text.piece_of,
+    "csv": _csv.piece_of,
+    "tsv": _csv.piece_of,
+    "jsonl": _jsonl.piece_of,
+    "parquet": _parquet.piece_of,
+    "conllu": _conllu.piece_of,
+    "vertical": _vertical.piece_of,
+}
 
 
 def read(
-    source: str | os.PathLike[str],
+    source: Source | Iterable[Source],
     *,
+    format: str | None = None,
     document: str = "line",
     encoding: str = "utf-8-sig",
+    column: str | int | None = None,
+    separator: str | None = None,
+    quoted: bool = True,
+    token: str | int = "form",
+    tag: str | int | None = "upos",
     tokenizer: Tokenizer = "words",
     lowercase: bool | None = None,
     punctuation: str = "gap",
+    out: PathLike | None = None,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Corpus:
-    """Read a text file, plain or compressed with gzip, bzip2 or xz.
+    """Read files into a corpus. `corpus.sources` gives each document's file.
 
     Parameters
     ----------
-    source : path
+    source : path, folder, glob, URL, "-", binary file, or a list of these
+        A folder is read with its subfolders, in sorted order, without hidden files. A URL is
+        anything that fsspec opens, and "-" is standard input. A name that ends with .gz, .bz2 or
+        .xz is decompressed.
+    format : str, optional
+        "text", "tagged", "csv", "tsv", "jsonl", "parquet", "conllu" or "vertical". By default
+        the extension tells, and any other file is text or, given a `column`, CSV.
     document : "line", "paragraph" or "file"
-        What a document is. In the last two a line break is white space, and in a file a blank
-        line is a gap.
+        What a document is, in text and tagged text. In the last two a line break is white space,
+        and in a file a blank line is a gap. Hard-wrapped books want one of them.
     encoding : str
-    tokenizer, lowercase, punctuation, workers, progress
-        As in `Corpus.from_texts`.
+        Such as "cp949" or "utf-16". It is never guessed.
+    column : str or int
+        The column of a table that holds texts or token lists, whatever its case and spaces.
+        Each record is a document. A number, from 1, is for CSV or TSV that has no header.
+    separator : str, optional
+        Between a form and its tag, "/" by default; or between the cells of CSV and TSV, by
+        default whichever of comma, semicolon and tab the header has.
+    quoted : bool
+        False for CSV or TSV in which a double quote is an ordinary character.
+    token : "form", "lemma" or int
+    tag : "upos", "xpos", None or int
+        The fields of CoNLL-U and vertical files to read. In a vertical file, give columns'
+        numbers, from 1; the names stand for the order word, tag, lemma.
+    tokenizer, lowercase, punctuation
+        As in `Corpus.from_texts`. Tagged text, CoNLL-U and vertical files need no tokenizer, and
+        keep their case by default. Token lists in a table are never altered.
+    out : path, optional
+        Encode straight to this file, and return the corpus memory-mapped from it.
+    workers, progress
+        As in `Corpus.from_tokens`.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("reviews.csv").write_text('stars;Review\\n5;"Good; very good"\\n1;\\n')
+    >>> list(read("reviews.csv", column="review"))
+    [['good', None, 'very', 'good'], []]
     """
-    options = text_options(tokenizer, lowercase, punctuation)
-    _checks.choice("document", document, ("line", "paragraph", "file"))
-    path = os.fspath(source)
-    if not os.path.exists(path):
-        raise FileNotFoundError(
-            f"source {path!r} does not exist. Check the path; for text use Corpus.from_texts"
-        )
-    piece = RunningText(chunks_of(path, encoding), document, path)
-    return Corpus._encode([piece], options, workers, progress)
+    files = files_of(source)
+    options = read_options(
+        files,
+        format=format,
+        document=document,
+        encoding=encoding,
+        column=column,
+        separator=separator,
+        quoted=quoted,
+        token=token,
+        tag=tag,
+        tokenizer=tokenizer,
+        lowercase=lowercase,
+        punctuation=punctuation,
+        workers=workers,
+    )
+    pieces = (piece_of(file, options) for file in files)
+    try:
+        return Corpus._encode(pieces, options.text, workers, progress, out)
+    except BadTaggedToken as error:
+        raise _text.located(error, files, options) from None
+
+
+def piece_of(file: File, options: ReadOptions, stream: IO[bytes] | None = None) -> Piece:
+    """A file as the encoder takes it. `stream`, if given, has its bytes as they are stored."""
+    if stream is not None:
+        file = replace(file, stream=stream)
+    return _READERS[options.format_of(file)](file, options)

@@ -1,25 +1,26 @@
-"""Plain text."""
+"""Plain text, and text of `form/TAG` tokens."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-import fsspec
+from ..corpus._pieces import RunningText
+from ..corpus._tokenizers import BadTaggedToken
+from ._decode import chunks_of, lines_of
+from ._options import ReadOptions
+from ._sources import File
 
-from ..corpus import _pieces
+
+def piece_of(file: File, options: ReadOptions) -> RunningText:
+    return RunningText(chunks_of(file, options.codec), options.document, file.name)
 
 
-def chunks_of(path: str, encoding: str) -> Iterator[str]:
-    """The text of a file, with every kind of line end as "\\n"."""
-    try:
-        with (
-            open(path, "rb") as raw,
-            fsspec.compression.compr[fsspec.utils.infer_compression(path)](raw, mode="rb") as data,
-            io.TextIOWrapper(data, encoding) as text,
-        ):
-            while chunk := text.read(_pieces.JOB_SIZE):
-                yield chunk
-    except UnicodeError as error:
-        raise ValueError(
-            f"{path} is not {encoding} text ({error}). Name its encoding with encoding=, "
-            "such as 'cp949', 'cp1252' or 'utf-16'"
-        ) from error
+def located(error: BadTaggedToken, files: Iterable[File], options: ReadOptions) -> ValueError:
+    """The error with its file and line. Tags are split off only once all has been read."""
+    suspects = []
+    for file in files:
+        if not file.can_be_read_again:
+            suspects.append(file)
+            continue
+        for number, line in enumerate(lines_of(file, options.codec), 1):
+            if error.token in line and error.token in line.split():
+                return file.error(number, str(error))
+    return suspects[0].error(None, str(error)) if len(suspects) == 1 else ValueError(str(error))

@@ -1,0 +1,160 @@
+"""A file's bytes, decompressed and decoded."""
+
+import codecs
+import importlib
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO
+
+from ..corpus import _pieces
+from ._sources import File
+
+# The modules are imported when needed: some builds of Python lack one.
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+
+_HEAD = 512
+_UNPACK = "Unpack it first: only gzip, bzip2 and xz are read"
+_EXPORT = "Save it as plain text or CSV"
+_RENAME = "Decompress it, or give it a name that ends with"
+# How files start that are no text, and what to do about each.
+_SIGNATURES = {
+    b"PK\x03\x04": "a zip archive, or a document such as .xlsx or .docx. Unpack an archive first; "
+    "save a document as plain text or CSV",
+    b"PK\x05\x06": f"a zip archive. {_UNPACK}",
+    b"7z\xbc\xaf": f"a 7z archive. {_UNPACK}",
+    b"Rar!\x1a": f"a RAR archive. {_UNPACK}",
+    b"\x28\xb5\x2f\xfd": f"compressed with Zstandard. {_UNPACK}",
+    b"\x04\x22\x4d\x18": f"compressed with LZ4. {_UNPACK}",
+    b"\x1f\x8b": f"compressed with gzip. {_RENAME} .gz",
+    **{b"BZh%d1AY&SY" % n: f"compressed with bzip2. {_RENAME} .bz2" for n in range(1, 10)},
+    b"\xfd7zXZ": f"compressed with xz. {_RENAME} .xz",
+    b"\xd0\xcf\x11\xe0": f"a document such as .xls, .doc or .hwp. {_EXPORT}",
+    b"%PDF-": f"a PDF document. {_EXPORT}",
+    b"{\\rtf": f"an RTF document. {_EXPORT}",
+    b"PAR1\x15": "a Parquet file. Read it with format='parquet'",
+}
+# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+def codec_of(encoding: object) -> str:
+    """The standard name of an encoding."""
+    try:
+        "".encode(encoding)  # type: ignore[arg-type]
+    except (LookupError, TypeError, ValueError):
+        raise ValueError(
+            "encoding must name a text encoding, such as 'utf-8', 'cp949', 'cp1252' or 'utf-16'; "
+            f"found {encoding!r}"
+        ) from None
+    return codecs.lookup(str(encoding)).name.removesuffix("-sig")
+
+
+def compression_of(file: File) -> str | None:
+    return COMPRESSIONS.get("".join(file.extensions[-1:]))
+
+
+@contextmanager
+def decompressed(file: File) -> Iterator[IO[bytes]]:
+    with file.open() as stored:
+        if (compression := compression_of(file)) is None:
+            yield stored
+            return
+        module = importlib.import_module(compression)
+        own_error = module.zlib.error if compression == "gzip" else getattr(module, "LZMAError", ())
+        try:
+            with module.open(stored) as stream:
+                yield stream
+        except EOFError as error:
+            raise file.error(None, "it is cut short. Copy or download it again") from error
+        except Exception as error:
+            # gzip and bz2 report bad data as an OSError that has no number.
+            if isinstance(error, own_error) or (isinstance(error, OSError) and not error.errno):
+                cause = f"it is damaged, or is no {file.extensions[-1]} file ({error})"
+                raise file.error(None, cause) from error
+            raise
+
+
+def chunks_of(file: File, codec: str) -> Iterator[str]:
+    """The text of a file, with every kind of line end as "\\n" and no byte-order mark."""
+    with decompressed(file) as stream:
+        data = stream.read(_HEAD)
+        _check_head(file, data, codec)
+        decoder, n_bytes = _decoder(codec), 0
+        while True:
+            n_bytes += len(data)
+            try:
+                text = decoder.decode(data, final=not data)
+            except UnicodeError as error:
+                raise _undecodable(file, stream, codec, error, n_bytes) from error
+            # Not only at the start: joined files have a mark at each joint.
+            yield text.replace("\ufeff", "")
+            if not data:
+                return
+            data = stream.read(_pieces.JOB_SIZE)
+
+
+def lines_of(file: File, codec: str) -> Iterator[str]:
+    """The lines of a file, without their ends."""
+    return chain.from_iterable(_pieces.line_batches(chunks_of(file, codec)))
+
+
+def _decoder(codec: str, errors: str = "strict") -> io.IncrementalNewlineDecoder:
+    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)(errors), translate=True)
+
+
+def _check_head(file: File, head: bytes, codec: str) -> None:
+    """Refuse what might decode without an error, and then be counted as nonsense."""
+    for signature, kind in _SIGNATURES.items():
+        if head.startswith(signature):
+            raise file.error(None, f"it is {kind}")
+    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257]:
+        raise file.error(None, f"it is a tar archive. {_UNPACK}")
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if head.startswith(mark)), "")
+    if not codec.startswith(marked):
+        raise file.error(
+            None,
+            f"it starts with the byte-order mark of {marked}, so it is not {codec} text. "
+            f"Read it with encoding={marked!r}",
+        )
+    if 8 * head.count(0) > len(head) + 8 and not codec.startswith(("utf-16", "utf-32")):
+        raise file.error(
+            None,
+            f"it is full of NUL bytes, so it is not {codec} text. If it is text at all, "
+            "try encoding='utf-16-le' or 'utf-16-be'",
+        )
+
+
+def _undecodable(
+    file: File, stream: IO[bytes], codec: str, error: UnicodeError, n_bytes: int
+) -> ValueError:
+    line, found = None, str(error)
+    if isinstance(error, UnicodeDecodeError):
+        found = f"{error.reason}: {error.object[error.start : error.end].hex(' ')}"
+        # Counting lines would slow down every good file, so a bad one is read a second time.
+        if file.can_be_read_again:
+            line = _line_at(stream, codec, n_bytes - len(error.object) + error.start)
+    return file.error(
+        line,
+        f"it is not {codec} text ({found}). Name its encoding, such as encoding='cp949' "
+        "(Korean Windows), 'cp1252' (Western Windows) or 'utf-16'",
+    )
+
+
+def _line_at(stream: IO[bytes], codec: str, offset: int) -> int | None:
+    decoder, line = _decoder(codec, "ignore"), 1
+    try:
+        stream.seek(0)
+        while data := stream.read(min(offset, _pieces.JOB_SIZE)):
+            offset -= len(data)
+            line += decoder.decode(data, final=not offset).count("\n")
+    except (OSError, ValueError):
+        return None
+    return line

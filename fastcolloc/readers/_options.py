@@ -1,0 +1,142 @@
+"""The options of `read`, checked, and the format that each file has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .. import _checks
+from ..corpus._tokenizers import TextOptions, Tokenizer, text_options
+from ._decode import codec_of, compression_of
+from ._sources import File
+
+# Each format, and the options that mean something for it.
+FORMATS = {
+    "text": ("document", "tokenizer"),
+    "tagged": ("document", "separator"),
+    "csv": ("column", "separator", "quoted", "tokenizer"),
+    "tsv": ("column", "separator", "quoted", "tokenizer"),
+    "jsonl": ("column", "tokenizer"),
+    "parquet": ("column", "tokenizer"),
+    "conllu": ("token", "tag"),
+    "vertical": ("token", "tag"),
+}
+_EXTENSIONS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".conllu": "conllu",
+    ".conll": "conllu",
+    ".vrt": "vertical",
+    ".vert": "vertical",
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """They pickle, provided that the tokenizer does. `text` is for the encoder."""
+
+    text: TextOptions
+    format: str | None
+    document: str
+    codec: str
+    column: str | int | None
+    separator: str | None
+    quoted: bool
+    token: str | int
+    tag: str | int | None
+
+    def format_of(self, file: File) -> str:
+        return self.format or _format_of(file, self.column)
+
+
+def read_options(
+    files: Sequence[File],
+    *,
+    format: str | None = None,
+    document: str = "line",
+    encoding: str = "utf-8-sig",
+    column: str | int | None = None,
+    separator: str | None = None,
+    quoted: bool = True,
+    token: str | int = "form",
+    tag: str | int | None = "upos",
+    tokenizer: Tokenizer = "words",
+    lowercase: bool | None = None,
+    punctuation: str = "gap",
+    workers: int | None = None,
+) -> ReadOptions:
+    """Check the options for these files. `workers` is the number of Kiwi's threads."""
+    if format is not None:
+        _checks.choice("format", format, FORMATS)
+    _checks.choice("document", document, ("line", "paragraph", "file"))
+    if not (column is None or isinstance(column, str)):
+        column = _column_number("column", column, "a column's name")
+    if not (separator is None or (isinstance(separator, str) and separator)):
+        raise TypeError(f"separator must be a character; found {_checks.describe(separator)}")
+    token = _field("token", token, ("form", "lemma"))
+    tag = None if tag is None else _field("tag", tag, ("upos", "xpos"))
+
+    formats = {format or _format_of(file, column): file for file in reversed(files)}
+    usable = {option for name in formats for option in FORMATS[name]}
+    given = {
+        "document": document != "line",
+        "column": column is not None,
+        "separator": separator is not None,
+        "quoted": not _checks.flag("quoted", quoted),
+        "token": token != "form",
+        "tag": tag != "upos",
+        "tokenizer": tokenizer not in ("words", "whitespace"),
+    }
+    for option, is_given in given.items():
+        if is_given and option not in usable and formats:
+            name, file = formats.popitem()
+            served = [repr(other) for other, options in FORMATS.items() if option in options]
+            raise ValueError(
+                f"{option}= is for the formats {', '.join(served)}, but {file.name} is read as "
+                f"{name!r}. Leave it out, or name the format with format="
+            )
+
+    if formats and "tokenizer" not in usable:
+        text = TextOptions(
+            whitespace_only=True,
+            lowercase=lowercase is not None and _checks.flag("lowercase", lowercase),
+            punctuation=_checks.choice("punctuation", punctuation, ("gap", "drop", "keep")),
+            tag_separator=_tag_separator(separator) if format == "tagged" else None,
+        )
+    else:
+        text = text_options(tokenizer, lowercase, punctuation, workers)
+    codec = codec_of(encoding)
+    return ReadOptions(text, format, document, codec, column, separator, quoted, token, tag)
+
+
+def _format_of(file: File, column: object) -> str:
+    extensions = file.extensions[:-1] if compression_of(file) else file.extensions
+    # Spreadsheets save tab-separated tables as .txt, and standard input has no name.
+    return _EXTENSIONS.get("".join(extensions[-1:]), "text" if column is None else "csv")
+
+
+def _field(name: str, value: object, known: Sequence[str]) -> str | int:
+    if isinstance(value, str):
+        return _checks.choice(name, value, known)
+    return _column_number(name, value, " or ".join(map(repr, known)))
+
+
+def _column_number(name: str, value: object, other: str) -> int:
+    if not _checks.is_integer(value):
+        raise TypeError(
+            f"{name} must be {other}, or a column's number; found {_checks.describe(value)}"
+        )
+    return _checks.integer(f"{name}, as a column's number,", value, 1)
+
+
+def _tag_separator(separator: str | None) -> str:
+    if separator is not None and separator.split() != [separator]:
+        raise ValueError(
+            f"separator must hold no white space, which divides tokens; found {separator!r}. "
+            "For one token a line, use format='vertical'"
+        )
+    return separator or "/"

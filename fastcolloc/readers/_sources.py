@@ -1,0 +1,162 @@
+"""What `source` names: a list of files."""
+
+import glob
+import io
+import os
+import re
+import stat
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import PurePath, PurePosixPath
+from typing import IO, Any
+
+from .. import _checks
+
+_WILDCARD = re.compile(r"[*?[]")
+
+
+@dataclass(frozen=True)
+class File:
+    """A local path, a `path` on an fsspec `filesystem`, or a `stream` that its owner closes."""
+
+    name: str
+    filesystem: Any = None
+    path: str = ""
+    stream: IO[bytes] | None = None
+
+    def open(self) -> AbstractContextManager[IO[bytes]]:
+        """The bytes as they are stored."""
+        if self.stream is not None:
+            return nullcontext(self.stream)
+        if self.filesystem is not None:
+            return self.filesystem.open(self.path, "rb")  # type: ignore[no-any-return]
+        return open(self.name, "rb")
+
+    @property
+    def extensions(self) -> list[str]:
+        """In lower case, with their dots."""
+        path = self.path or self.name
+        if path.startswith(("http://", "https://")):
+            path = re.split("[?#]", path)[0]
+        return PurePath(path.lower()).suffixes
+
+    @property
+    def can_be_read_again(self) -> bool:
+        """False for a stream, and for a pipe that has a path."""
+        return self.stream is None and (self.filesystem is not None or os.path.isfile(self.name))
+
+    def error(self, line: int | None, cause: str) -> ValueError:
+        return ValueError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+
+
+def files_of(source: object) -> list[File]:
+    """The files that one source, or each of a list of them, stands for."""
+    if _is_one(source) or isinstance(source, Mapping) or not isinstance(source, Iterable):
+        return _files_of_one(source)
+    sources = sorted(source, key=str) if isinstance(source, Set) else list(source)
+    if not sources:
+        raise ValueError("source is an empty list; name at least one file")
+    return [file for one in sources for file in _files_of_one(one)]
+
+
+def _is_one(source: object) -> bool:
+    return isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
+
+
+def _files_of_one(source: Any) -> list[File]:
+    if source is sys.stdin or (isinstance(source, str) and source == "-"):
+        if not hasattr(sys.stdin, "buffer"):
+            raise ValueError("source is standard input, but there is none to read; name a file")
+        return [File("<stdin>", stream=sys.stdin.buffer)]
+    if isinstance(source, io.TextIOBase):
+        raise TypeError(
+            "source is a file opened for text. Give its path, or open it with 'rb'; "
+            "for strings, use Corpus.from_texts"
+        )
+    if hasattr(source, "read"):
+        name = getattr(source, "name", None) or getattr(source, "path", None)
+        # These hand on decompressed bytes, under the compressed file's name.
+        if type(source).__module__ == "gzip" and isinstance(name, str):
+            name = re.sub(r"(?i)\.gz$", "", name)
+        return [File(name if isinstance(name, str) else "<stream>", stream=source)]
+    if hasattr(source, "fs") and hasattr(source, "path"):
+        return [File(source.fs.unstrip_protocol(source.path), source.fs, source.path)]
+    if not isinstance(source, str | os.PathLike):
+        raise TypeError(
+            "source must be a path, a glob, a URL, '-', a binary file or a list of these; "
+            f"found {_checks.describe(source)}. For text in memory use Corpus.from_texts"
+        )
+    name = os.fsdecode(source)
+    if os.path.exists(name):
+        files = _local([name])
+    elif "://" in name or "::" in name:
+        files = _remote(name)
+    else:
+        path = os.path.expanduser(name)
+        found = [path] if os.path.exists(path) else glob.glob(path, recursive=True)
+        if not found:
+            raise _missing(name)
+        files = _local(found)
+    if not files:
+        raise FileNotFoundError(f"source {name!r} holds no files, or only hidden ones")
+    return files
+
+
+def _missing(name: str) -> FileNotFoundError:
+    shown = repr(name if len(name) <= 300 else f"{name[:60]}…")
+    if _WILDCARD.search(name):
+        return FileNotFoundError(f"no file matches {shown}. Check the pattern")
+    hint = "; for text in memory use Corpus.from_texts" if " " in name else ""
+    return FileNotFoundError(f"{shown} does not exist. Check the path{hint}")
+
+
+def _local(paths: list[str]) -> list[File]:
+    # A set, because `**` matches a folder and its files too.
+    names = {name for path in paths for name in _walk(path, ())}
+    return [File(name) for name in sorted(names, key=lambda name: PurePath(name).parts)]
+
+
+def _walk(path: str, ancestors: tuple[str, ...]) -> Iterator[str]:
+    if not os.path.isdir(path):
+        yield path
+    elif (real := os.path.realpath(path)) not in ancestors:
+        with os.scandir(path) as entries:
+            shown = [entry.path for entry in entries if not _is_hidden(entry)]
+        for child in shown:
+            yield from _walk(child, (*ancestors, real))
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    on_windows = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
+    return entry.name.startswith(".") or bool(on_windows & stat.FILE_ATTRIBUTE_HIDDEN)
+
+
+def _remote(url: str) -> list[File]:
+    from fsspec.core import url_to_fs
+
+    try:
+        filesystem, path = url_to_fs(url)
+    except ValueError as error:
+        raise ValueError(f"{url!r} is no file, and no URL that fsspec opens: {error}") from error
+    if filesystem.isfile(path):
+        return [File(url, filesystem, path)]
+    if filesystem.isdir(path):
+        root, found = path, filesystem.find(path)
+    else:
+        root = _WILDCARD.split(path)[0].rpartition("/")[0]
+        matches = filesystem.glob(path, detail=True) if _WILDCARD.search(path) else {}
+        if not matches:
+            raise _missing(url)
+        found = {
+            name
+            for match, details in matches.items()
+            for name in (filesystem.find(match) if details["type"] == "directory" else [match])
+        }
+    _, chained, outer = url.partition("::")
+    return [
+        File(filesystem.unstrip_protocol(name) + chained + outer, filesystem, name)
+        for name in sorted(found, key=lambda name: PurePosixPath(name).parts)
+        if "/." not in "/" + name.removeprefix(root)
+    ]
