@@ -56,8 +56,10 @@ def test_a_long_text_is_cut_between_sentences(monkeypatch):
 def test_errors_surface():
     with pytest.raises(TypeError, match="document 300"):
         documents(TEXTS * 100 + [b"bytes"])
-    with pytest.raises(ValueError, match="half of a surrogate pair"):
-        documents(["좋다 \ud83d 정말"])
+
+
+def test_half_an_emoji_is_a_gap():
+    assert documents(["배우 \ud83d 최고"]) == [["배우/NNG", None, "최고/NNG"]]
 
 
 def test_options_pickle():

@@ -3,6 +3,7 @@
 import multiprocessing
 import operator
 import os
+import re
 import sys
 import threading
 import unicodedata
@@ -18,6 +19,8 @@ from .._workers import usable_cores
 LONGEST_TEXT = 1 << 13
 _PLACES_TO_CUT = ("\n", ". ", "? ", "! ", " ")
 _FORM_AND_TAG = operator.attrgetter("form", "tag")
+# Half of an emoji, as a text cut short in JSON may end with. Kiwi fails on it.
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 _IMPORTED_BY = os.getpid()
 # By process: a Kiwi inherited through fork has lost its threads, and would wait for them for ever.
@@ -42,7 +45,7 @@ class KiwiAnalyser:
 
         def parts() -> Iterator[str]:
             for text in texts:
-                cut = _cut(unicodedata.normalize("NFC", text))
+                cut = _cut(unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text)))
                 sizes.append(len(cut))
                 yield from cut
 
@@ -58,19 +61,10 @@ class KiwiAnalyser:
 
     def _analyses(self, texts: Iterator[str]) -> Iterator[list[Any]]:
         kiwi = _own_kiwi(self.workers or usable_cores()) if self.kiwi is None else self.kiwi
-        try:
-            # Given one text at a time, Kiwi does not use its threads.
-            if kiwi.num_workers in (0, 1) or (self.kiwi is not None and _may_be_forked()):
-                yield from map(kiwi.tokenize, texts)
-            else:
-                yield from kiwi.tokenize(texts)
-        except UnicodeDecodeError as error:
-            if not error.encoding.startswith("utf-16"):
-                raise
-            raise ValueError(
-                "Kiwi cannot analyse a text that holds half of a surrogate pair, such as an emoji "
-                "cut in two. Mend it with text.encode('utf-8', 'replace').decode()"
-            ) from error
+        # Given one text at a time, Kiwi does not use its threads.
+        if kiwi.num_workers in (0, 1) or (self.kiwi is not None and _may_be_forked()):
+            return map(kiwi.tokenize, texts)
+        return iter(kiwi.tokenize(texts))
 
 
 def _own_kiwi(n_threads: int) -> Any:
