@@ -14,6 +14,7 @@ cdef enum:
 cdef double TWO_PI = 6.283185307179586
 # n! over (n / e)^n.
 cdef double SMALL_FACTORS[SMALL]
+cdef int k
 
 SMALL_FACTORS[0] = 1
 for k in range(1, SMALL):

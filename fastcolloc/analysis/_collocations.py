@@ -1,11 +1,16 @@
 """The main job in one call."""
 
+from collections.abc import Iterable
+
 from .. import _checks
 from .._typing import Documents
 from ..corpus import Corpus
 from ..counts import Ranking, count_ngrams
+from ..counts._filters import WordFilter, Words
+from ..counts._order import check_limits
 from ..counts._rows import length_range
-from ..measures._registry import MeasureLike, resolve
+from ..counts._subpatterns import LONGEST_WITH_SUBPATTERNS, check_lengths
+from ..measures._registry import MeasureLike, log_of_base, resolve
 
 
 def collocations(
@@ -18,6 +23,11 @@ def collocations(
     top: int | None = None,
     min_score: float | None = None,
     base: float = 2,
+    stopwords: Words | None = None,
+    include: Words | None = None,
+    exclude: Words | None = None,
+    tags: Iterable[str] | None = None,
+    maximal: bool = False,
     workers: int | None = None,
     progress: bool | None = None,
     memory: int | str | None = None,
@@ -29,7 +39,9 @@ def collocations(
     corpus, n, min_count, min_df, workers, progress, memory
         As in `count_ngrams`.
     measure, top, min_score, base
-        As in `NgramCounts.rank`.
+        As in `NgramCounts.rank`. Whatever the measure needs is counted.
+    stopwords, include, exclude, tags, maximal
+        As in `NgramCounts.filter`.
 
     Examples
     --------
@@ -41,18 +53,22 @@ def collocations(
     """
     # Whatever can be refused is refused before the long part.
     resolved = resolve(measure)
-    for length in length_range(n):
-        resolved.check_length(length)
-    if top is not None:
-        _checks.integer("top", top, 0)
+    lengths = length_range(n)
+    check_lengths(resolved, lengths)
+    check_limits(top, min_score)
+    log_of_base(base)
+    maximal = _checks.flag("maximal", maximal)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags)
     table = count_ngrams(
         corpus,
         n,
         min_count=min_count,
         min_df=min_df,
         df="df" in resolved.takes,
+        subpatterns="subcounts" in resolved.takes and lengths[-1] <= LONGEST_WITH_SUBPATTERNS,
         workers=workers,
         progress=progress,
         memory=memory,
     )
-    return table.rank(measure, top=top, min_score=min_score, base=base)
+    return table._refined(words, maximal).rank(measure, top=top, min_score=min_score, base=base)

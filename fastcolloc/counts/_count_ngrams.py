@@ -8,6 +8,7 @@ from ..corpus import Corpus
 from ._ngram_passes import NgramPasses
 from ._ngram_table import NgramCounts
 from ._rows import length_range
+from ._subpatterns import LONGEST_WITH_SUBPATTERNS, with_subcounts
 
 
 def count_ngrams(
@@ -17,6 +18,7 @@ def count_ngrams(
     min_count: int = 1,
     min_df: int = 1,
     df: bool = False,
+    subpatterns: bool = False,
     workers: int | None = None,
     progress: bool | None = None,
     memory: int | str | None = None,
@@ -34,6 +36,9 @@ def count_ngrams(
         Keep the n-grams seen in this many documents.
     df : bool
         Keep each n-gram's document frequency, as `min_df` above 1 also does.
+    subpatterns : bool
+        Keep the counts of each n-gram's sub-patterns, such as `x _ z`, for n up to 5. Beyond
+        pairs, "si1", "nsi1", "log_likelihood" and "chi_squared" need them.
     workers : int, optional
         Threads; all usable cores by default.
     progress : bool, optional
@@ -52,8 +57,15 @@ def count_ngrams(
     min_count = _checks.integer("min_count", min_count, 1)
     min_df = _checks.integer("min_df", min_df, 1)
     df = _checks.flag("df", df) or min_df > 1
+    if _checks.flag("subpatterns", subpatterns) and lengths[-1] > LONGEST_WITH_SUBPATTERNS:
+        raise ValueError(
+            f"subpatterns=True needs n of {LONGEST_WITH_SUBPATTERNS} or less; found {n!r}. "
+            "Count the longer n-grams without it"
+        )
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
     with Workers(workers, progress, len(corpus.ids)) as threads:
         rows = NgramPasses(corpus, lengths, min_count, min_df, df, threads, budget).rows()
+        if subpatterns:
+            rows = with_subcounts(corpus, rows, threads, budget)
     return NgramCounts._of(corpus.vocabulary, rows, whole=min_count == min_df == 1)

@@ -13,6 +13,7 @@ from .._arrays import blocks, frozen, offsets_of
 from .._typing import Array, Ids, Integers, Mask
 from .._workers import interruptible
 from ..corpus import Vocabulary
+from ._filters import maximal_rows
 from ._rows import Rows, summed
 from ._table import Table
 
@@ -25,6 +26,7 @@ class NgramCounts(Table):
     """
 
     _rows: dict[int, Rows]
+    _SOURCE_OF_DF = "count_ngrams(..., df=True)"
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("an NgramCounts comes from fc.count_ngrams")
@@ -76,7 +78,16 @@ class NgramCounts(Table):
     def _settings(self) -> str:
         low, high = self._lengths[0], self._lengths[-1]
         df = "" if self._rows[low].df is None else ", df=True"
-        return f"n={low if low == high else (low, high)}{df}"
+        subpatterns = ", subpatterns=True" if self._has_subcounts else ""
+        return f"n={low if low == high else (low, high)}{df}{subpatterns}"
+
+    @property
+    def _has_subcounts(self) -> bool:
+        return any(rows.subcounts for rows in self._rows.values())
+
+    @property
+    def _df(self) -> Integers | None:
+        return self.df
 
     @property
     def _lengths(self) -> list[int]:
@@ -115,6 +126,9 @@ class NgramCounts(Table):
         kept = {rows.length: rows.take(keep[span]) for span, rows in self._spans()}
         return self._of(self.vocabulary, kept, whole=False)
 
+    def _maximal(self) -> "NgramCounts":
+        return self._where(maximal_rows(self._rows))
+
     def _of_lengths(self, lengths: Sequence[int]) -> "NgramCounts":
         return self._of(self.vocabulary, {n: self._rows[n] for n in lengths}, whole=self._whole)
 
@@ -122,15 +136,15 @@ class NgramCounts(Table):
     def _sum(cls, tables: Sequence["NgramCounts"]) -> "NgramCounts":
         first = tables[0]
         for table in tables:
+            if table._has_subcounts:
+                raise ValueError(
+                    "cannot add tables counted with subpatterns=True: each knows the sub-patterns "
+                    "of its own rows only. Count the joined corpus"
+                )
             if table._settings != first._settings:
                 raise ValueError(
                     f"cannot add a table counted with {table._settings} to one counted with "
                     f"{first._settings}; count both in the same way"
-                )
-            if any(rows.subcounts for rows in table._rows.values()):
-                raise ValueError(
-                    "cannot add tables counted with subpatterns=True: each knows the sub-patterns "
-                    "of its own rows only. Count the joined corpus"
                 )
         vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
 

@@ -12,6 +12,14 @@ from .._workers import interruptible
 from ..corpus import Vocabulary
 
 
+def check_limits(top: int | None, min_score: float | None) -> None:
+    """Refuse a bad `top` or `min_score`, before the work that they limit."""
+    if top is not None:
+        _checks.integer("top", top, 0)
+    if min_score is not None:
+        _checks.real("min_score", min_score)
+
+
 def best_first(
     scores: Floats,
     counts: Array,
@@ -21,8 +29,7 @@ def best_first(
     min_score: float | None = None,
 ) -> Integers:
     """The indices of the best rows, in order. NaN comes last."""
-    if min_score is not None:
-        min_score = _checks.real("min_score", min_score)
+    check_limits(top, min_score)
     order = partial(_order, scores, counts, ids_at, vocabulary, top, min_score)
     return interruptible(order, len(scores))
 

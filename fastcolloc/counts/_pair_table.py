@@ -40,6 +40,7 @@ class PairCounts(Table):
     _window: Window | None
     # None where they are the sums of the matrix as it stands.
     _given_marginals: Marginals | None
+    _SOURCE_OF_DF = "count_pairs(..., window='document')"
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a PairCounts comes from fc.count_pairs or PairCounts.from_matrix")
@@ -178,6 +179,10 @@ class PairCounts(Table):
     @property
     def _by_document(self) -> bool:
         return self._window is not None and self._window.sides is None
+
+    @property
+    def _df(self) -> Array | None:
+        return self._counts if self._by_document else None
 
     @cached_property
     def _all_marginals(self) -> Marginals:

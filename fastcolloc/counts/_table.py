@@ -1,9 +1,9 @@
 """What the two tables have in common: lookup, scores, ranking and filters."""
 
 from abc import abstractmethod
-from collections.abc import ItemsView, Iterator, Mapping, Sequence, ValuesView
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from itertools import chain
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,9 +13,11 @@ from .._arrays import blocks
 from .._typing import Array, Floats, Ids, Integers, Mask
 from ..corpus import Vocabulary
 from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
-from ._order import best_first
+from ._filters import WordFilter, Words
+from ._order import best_first, check_limits
 from ._ranking import Ranking
 from ._rows import Rows, length_range
+from ._subpatterns import check_lengths
 
 # Few enough that a formula's temporary arrays stay in cache.
 _ROWS_AT_A_TIME = 1 << 14
@@ -27,6 +29,8 @@ class Table(Mapping[tuple[str, ...], Any]):
     _vocabulary: Vocabulary
     # False once rows have been left out, after which a sum of tables would not be exact.
     _whole: bool
+    # The call that gives this kind of table its document frequencies.
+    _SOURCE_OF_DF: ClassVar[str]
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -47,6 +51,15 @@ class Table(Mapping[tuple[str, ...], Any]):
     @abstractmethod
     def _lengths(self) -> Sequence[int]:
         """The numbers of words that rows may have."""
+
+    @property
+    @abstractmethod
+    def _df(self) -> Array | None:
+        """The number of documents that hold each row, where that is known."""
+
+    @property
+    def _has_subcounts(self) -> bool:
+        return False
 
     @abstractmethod
     def _sections(self, size: int) -> Iterator[Rows]:
@@ -85,8 +98,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         """
         resolved = resolve(measure)
         log_of_base(base)
-        for length in self._lengths:
-            resolved.check_length(length)
+        self._check_serves(resolved)
         scores = np.empty(len(self))
         start = 0
         for rows in self._sections(_ROWS_AT_A_TIME if resolved.built_in else len(self)):
@@ -114,32 +126,28 @@ class Table(Mapping[tuple[str, ...], Any]):
         min_count, min_score : float, optional
             Keep only the rows that reach these.
         """
-        top = None if top is None else _checks.integer("top", top, 0)
+        check_limits(top, min_score)
         table = self if min_count is None else self.filter(min_count=min_count)
         scores = table.score(measure, base=base)
         rows = best_first(scores, table.counts, table._ids_at, self.vocabulary, top, min_score)
-        ids = table._ids_at(rows)
-        word_counts = np.zeros(ids.shape, self._marginals(0).dtype)
-        for slot, column in enumerate(ids.T):
-            word_counts[:, slot] = self._marginals(slot)[column] * (column >= 0)
-        return Ranking._of(
-            self.vocabulary,
-            ids,
-            table.counts[rows],
-            scores[rows],
-            word_counts,
-            measure=resolve(measure).name,
-            total=self.total,
-        )
+        return table._ranking(rows, scores, resolve(measure).name)
 
     def filter(
         self,
         mask: ArrayLike | None = None,
         *,
         min_count: float | None = None,
+        min_df: int | None = None,
         n: int | tuple[int, int] | None = None,
+        stopwords: Words | None = None,
+        include: Words | None = None,
+        exclude: Words | None = None,
+        tags: Iterable[str] | None = None,
+        maximal: bool = False,
     ) -> Self:
         """A table of fewer rows. Totals and marginals stay, so no score changes.
+
+        A row must pass every option. In a tagged corpus, a bare form matches under every tag.
 
         Parameters
         ----------
@@ -147,16 +155,90 @@ class Table(Mapping[tuple[str, ...], Any]):
             One value a row, in the order of iteration.
         min_count : float, optional
             Keep the rows with at least this count.
+        min_df : int, optional
+            Keep the rows seen in this many documents. The table must have counted them.
         n : int or (int, int), optional
             Keep the rows of this length, or of this inclusive range.
+        stopwords : iterable of str, optional
+            Drop the rows that begin or end with one of these, so "bank of england" stays.
+        include, exclude : iterable of str, optional
+            Keep only, or drop, the rows that hold any of these words.
+        tags : list of str, optional
+            Keep the rows whose tags fit a pattern, such as "ADJ NOUN" or "NNG|NNP NN*": `*` is
+            any text, and `|` a choice. Each length of row needs a pattern.
+        maximal : bool
+            Of the rows that are left, drop each one that a single row, a word longer, holds and
+            has the same count as.
+
+        Examples
+        --------
+        >>> from fastcolloc import count_ngrams
+        >>> ngrams = count_ngrams([["the", "bank", "of", "england"]], n=(2, 3))
+        >>> list(ngrams.filter(stopwords=["the", "of"]))
+        [('bank', 'of', 'england')]
         """
+        lengths = self._lengths if n is None else self._among_lengths(n)
+        words = WordFilter(self.vocabulary, lengths, stopwords, include, exclude, tags)
+        maximal = _checks.flag("maximal", maximal)
         keep = np.ones(len(self), np.bool_)
         if mask is not None:
             keep &= _checks.mask("mask", mask, len(self), "rows")
         if min_count is not None:
             keep &= self.counts >= _checks.real("min_count", min_count)
-        table = self if keep.all() else self._keeping(keep)
-        return table if n is None else table._of_lengths(self._among_lengths(n))
+        if min_df is not None and (min_df := _checks.integer("min_df", min_df, 1)) > 1:
+            keep &= self._df_for("min_df") >= min_df
+        table = self._where(keep)
+        return (table if n is None else table._of_lengths(lengths))._refined(words, maximal)
+
+    def _refined(self, words: WordFilter, maximal: bool) -> Self:
+        table = self
+        if words.active and len(self):
+            parts = [words.keeps(rows.ids) for rows in self._sections(_ROWS_AT_A_TIME)]
+            table = self._where(np.concatenate(parts))
+        return table._maximal() if maximal else table
+
+    def _where(self, keep: Mask) -> Self:
+        return self if keep.all() else self._keeping(keep)
+
+    def _maximal(self) -> Self:
+        return self
+
+    def _ranking(
+        self, rows: Integers, scores: Floats, measure: str, extra: Mapping[str, Array] | None = None
+    ) -> Ranking:
+        """`scores` has a value for each row of the table, and `extra` for each of `rows`."""
+        ids = self._ids_at(rows)
+        word_counts = np.zeros(ids.shape, self._marginals(0).dtype)
+        for slot, column in enumerate(ids.T):
+            word_counts[:, slot] = self._marginals(slot)[column] * (column >= 0)
+        return Ranking._of(
+            self.vocabulary,
+            ids,
+            self.counts[rows],
+            scores[rows],
+            word_counts,
+            measure=measure,
+            total=self.total,
+            extra=extra,
+        )
+
+    def _df_for(self, purpose: str) -> Array:
+        if self._df is None:
+            raise ValueError(
+                f"{purpose} needs document frequencies, which this table lacks. "
+                f"Count with {self._SOURCE_OF_DF}"
+            )
+        return self._df
+
+    def _check_serves(self, measure: Measure) -> None:
+        check_lengths(measure, self._lengths)
+        if "df" in measure.needs:
+            self._df_for(f"measure {measure.name!r}")
+        if measure.needs_subcounts(self._lengths[-1]) and not self._has_subcounts:
+            raise ValueError(
+                f"measure {measure.name!r} needs the counts of sub-patterns for more than 2 "
+                "words, which this table lacks. Count with count_ngrams(..., subpatterns=True)"
+            )
 
     def _of_lengths(self, lengths: Sequence[int]) -> Self:
         return self

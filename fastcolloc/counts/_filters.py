@@ -1,0 +1,96 @@
+"""Chooses rows by their words, their tags and the longer rows that hold them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import blocks
+from .._kernels.trie import Trie
+from .._typing import Ids, Mask
+from ..corpus import Vocabulary
+from ._rows import Rows
+
+Words: TypeAlias = Iterable[str | tuple[str, str]]
+
+
+class WordFilter:
+    """The options `stopwords`, `include`, `exclude` and `tags`, checked and ready to apply."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        lengths: Sequence[int],
+        stopwords: Words | None,
+        include: Words | None,
+        exclude: Words | None,
+        tags: Iterable[str] | None,
+    ) -> None:
+        def matching(words: Words | None, name: str) -> Mask | None:
+            return None if words is None else vocabulary._matching(words, name)
+
+        self._stopwords = matching(stopwords, "stopwords")
+        self._include = matching(include, "include")
+        self._exclude = matching(exclude, "exclude")
+        self._tags = None if tags is None else _tag_patterns(vocabulary, lengths, tags)
+        self.active = any(option is not None for option in (stopwords, include, exclude, tags))
+
+    def keeps(self, ids: Ids) -> Mask:
+        columns = ids.T.astype(np.intp, order="C")
+        keep = np.ones(len(ids), np.bool_)
+        if self._stopwords is not None:
+            keep &= ~(self._stopwords[columns[0]] | self._stopwords[columns[-1]])
+        if self._include is not None:
+            keep &= self._include[columns].any(axis=0)
+        if self._exclude is not None:
+            keep &= ~self._exclude[columns].any(axis=0)
+        if self._tags is not None:
+            fits = [
+                np.all([slot[words] for slot, words in zip(pattern, columns, strict=True)], axis=0)
+                for pattern in self._tags
+                if len(pattern) == len(columns)
+            ]
+            keep &= np.any(fits, axis=0)
+        return keep
+
+
+def maximal_rows(rows: Mapping[int, Rows]) -> Mask:
+    """Which rows are held by no row that is a word longer and has the same count."""
+    parts = [
+        ~_absorbed(rows[n], rows[n + 1]) if n + 1 in rows else np.ones(len(rows[n]), np.bool_)
+        for n in rows
+    ]
+    return np.concatenate(parts)
+
+
+def _absorbed(shorter: Rows, longer: Rows) -> Mask:
+    trie = Trie()
+    nodes = trie.nodes(shorter.ids, add=True)
+    # No row is more frequent than its parts, so only the most frequent holder can match. The
+    # last entry is for the parts that are not in the table.
+    most = np.zeros(trie.n_nodes + 1, np.int64)
+    for block in blocks(len(longer)):
+        for part in (longer.ids[block, :-1], longer.ids[block, 1:]):
+            np.maximum.at(most, trie.nodes(part, add=False), longer.counts[block])
+    absorbed: Mask = most[nodes] == shorter.counts
+    return absorbed
+
+
+def _tag_patterns(
+    vocabulary: Vocabulary, lengths: Sequence[int], tags: Iterable[str]
+) -> list[list[Mask]]:
+    """For each pattern and each of its slots, the words that fit."""
+    patterns = [pattern.split() for pattern in _checks.strings("tags", tags)]
+    fitting = cache(lambda slot: vocabulary._with_tags([slot], "tags"))
+    masks = [list(map(fitting, pattern)) for pattern in patterns]
+    for length in lengths:
+        if length not in map(len, patterns):
+            example = " ".join(["*"] * length)
+            raise ValueError(
+                "tags must have a pattern for each length of row, with a space between its "
+                f"slots; found none of {length}. Add one ({example!r} keeps any tags), or choose "
+                "lengths with n"
+            )
+    return masks
