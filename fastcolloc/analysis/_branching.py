@@ -1,0 +1,171 @@
+"""How freely the words before and after an n-gram vary."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import BLOCK, even_ranges, offsets_of
+from .._kernels.patterns import entropies
+from .._memory import Budget
+from .._typing import Documents, Floats, Ids, Integers
+from .._workers import SMALL_WORK, Workers, per_thread
+from ..corpus import Corpus, Vocabulary
+from ..corpus._spellings import spell
+from ..counts import NgramCounts, PairCounts, Ranking
+from ..counts._patterns import Patterns
+from ..counts._rows import LONGEST_NGRAM
+from ..measures._registry import log_of_base
+
+# A cursor that lies past any neighbours, so that its node is skipped.
+_SKIP = 2**62
+
+
+class BranchingEntropy(NamedTuple):
+    """The entropy of the token before each n-gram, and of the token after it."""
+
+    left: Floats
+    right: Floats
+
+
+def branching_entropy(
+    corpus: Corpus | Documents,
+    ngrams: NgramCounts | Ranking | Iterable[Sequence[str | tuple[str, str]]],
+    *,
+    base: float = 2,
+    workers: int | None = None,
+    progress: bool | None = None,
+    memory: int | str | None = None,
+) -> BranchingEntropy:
+    """The entropy of the token before each n-gram, and of the token after it.
+
+    A whole phrase has many neighbours on both sides; a fragment has the rest of its phrase on
+    one. A gap or the edge of a document is a sign of wholeness, so each counts as a neighbour
+    unlike any other.
+
+    Parameters
+    ----------
+    corpus : Corpus or iterable of token lists
+    ngrams : NgramCounts, Ranking, or list of tuples of words
+        They may come from another corpus.
+    base : float
+        Of the logarithm.
+    workers, progress, memory
+        As in `count_ngrams`.
+
+    Returns
+    -------
+    left, right : arrays of float64
+        One value for each n-gram, in their order; NaN for one that does not occur.
+
+    Examples
+    --------
+    >>> corpus = Corpus.from_texts(["in new york city today", "to new york city again"])
+    >>> left, right = branching_entropy(corpus, [("york", "city"), ("new", "york", "city")])
+    >>> left.tolist(), right.tolist()
+    ([0.0, 1.0], [1.0, 1.0])
+    """
+    log_base = log_of_base(base)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
+    ids, lengths = _rows_of(ngrams, corpus.vocabulary)
+    result = np.full((2, len(ids)), np.nan)
+    all_known = np.count_nonzero(ids >= 0, axis=1) == lengths
+    with Workers(workers, progress, len(corpus.ids)) as threads:
+        patterns = Patterns(corpus, threads, budget)
+        # Rows, and their nodes, that wait for a sweep.
+        waiting: list[tuple[Integers, Ids]] = []
+
+        def settle() -> None:
+            rows, nodes = map(np.concatenate, zip(*waiting, strict=True))
+            by_node = _entropies(patterns, nodes, len(corpus.vocabulary), threads, budget)
+            result[:, rows] = by_node[:, nodes] / log_base
+            waiting.clear()
+            patterns.clear()
+
+        for length in range(1, ids.shape[1] + 1):
+            rows = np.flatnonzero(all_known & (lengths == length))
+            for block in patterns.blocks(len(rows), length):
+                waiting.append((rows[block], patterns.add(ids[rows[block]], range(length))))
+                if patterns.full:
+                    settle()
+        if waiting:
+            settle()
+    return BranchingEntropy(*result)
+
+
+def _entropies(
+    patterns: Patterns, nodes: Ids, n_words: int, workers: Workers, budget: Budget
+) -> Floats:
+    """Left and right, for every node; NaN for those not asked for.
+
+    Each node's neighbours are gathered in the order of the corpus, whatever the threads.
+    """
+    tallies = patterns.tallies()
+    sizes = np.zeros(tallies.shape[1], np.int64)
+    sizes[nodes] = tallies.sum(axis=0)[nodes]
+    earlier_stripes = np.cumsum(tallies, axis=0) - tallies
+    result = np.full((2, len(sizes)), np.nan)
+    own_tally = per_thread(lambda: np.zeros(n_words, np.int64))
+
+    def work_out(some: slice) -> None:
+        bounds = offsets_of(sizes[some])
+        neighbours = np.empty((bounds[-1], 2), np.int32)
+        tallies.fill(_SKIP)
+        tallies[:, some] = np.where(sizes[some], bounds[:-1] + earlier_stripes[:, some], _SKIP)
+        patterns.sweep(tallies, neighbours)
+
+        def one_side(task: tuple[int, int, int]) -> None:
+            side, first, last = task
+            out = result[side, some][first:last]
+            entropies(neighbours[:, side], bounds[first : last + 1], own_tally(), out, workers.stop)
+
+        runs = even_ranges(bounds, BLOCK)
+        workers.run(one_side, [(side, *run) for run in runs for side in (0, 1)])
+
+    for first, last in even_ranges(offsets_of(sizes), budget.working // 16):
+        if sizes[first:last].any():
+            work_out(slice(first, last))
+    return result
+
+
+def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
+    """The n-grams' ids in this vocabulary, with -1 for padding or an unknown word, and lengths."""
+    if isinstance(ngrams, NgramCounts | PairCounts | Ranking):
+        ids = ngrams.ids if isinstance(ngrams, Ranking) else ngrams._ids_at(np.arange(len(ngrams)))
+        lengths = np.count_nonzero(ids >= 0, axis=1)
+        spellings = ngrams.vocabulary._spellings
+        if not spellings.same_as(vocabulary._spellings):
+            ids = np.append(spellings.encode(vocabulary._spellings.table), np.int32(-1))[ids]
+        return ids, lengths
+    listed = _listed(ngrams)
+    lengths = np.fromiter(map(len, listed), np.int64, len(listed))
+    if (wrong := (lengths < 1) | (lengths > LONGEST_NGRAM)).any():
+        raise ValueError(
+            f"ngrams must each have 1 to {LONGEST_NGRAM} words; "
+            f"found {_checks.describe(listed[wrong.argmax()])}"
+        )
+    spellings, places = spell(chain.from_iterable(listed), "ngrams")
+    new_ids = spellings.encode(vocabulary._spellings.table)
+    unknown = spellings.strings(np.flatnonzero(new_ids < 0))
+    if (tagged := np.flatnonzero(vocabulary._matching(unknown, "ngrams"))).size:
+        raise ValueError(
+            "ngrams must name the words of a tagged corpus in full, as in "
+            f"{vocabulary[tagged[0]]!r}; found {vocabulary.forms[tagged[0]]!r}"
+        )
+    ids = np.full((len(listed), lengths.max(initial=0)), -1, np.int32)
+    ids[np.arange(ids.shape[1]) < lengths[:, None]] = np.append(new_ids, -1)[places]
+    return ids, lengths
+
+
+def _listed(ngrams: Any) -> list[Any]:
+    listed = list(ngrams) if isinstance(ngrams, Iterable) and not isinstance(ngrams, str) else None
+    strays = [ngrams] if listed is None else [n for n in listed if not isinstance(n, tuple | list)]
+    if listed is None or strays:
+        raise TypeError(
+            "ngrams must be a table, a ranking or a list of tuples of words, such as "
+            f"[('new', 'york')]; found {_checks.describe(strays[0])}"
+        )
+    return listed

@@ -1,0 +1,161 @@
+"""Keyword-in-context lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+
+from .. import _checks, _display
+from .._arrays import blocks, concatenated_ranges, offsets_of
+from .._typing import Documents, Integers
+from .._workers import Workers
+from ..corpus import Corpus
+from ..counts._windows import sides_of
+from ._node import Node, NodeLike
+
+_LINES_AT_A_TIME = 1024
+_MOST_LINES_SHOWN = 50
+_LINES_SHOWN_OF_MORE = 20
+_WIDEST_WORD = 40
+_GAP = "·"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One occurrence of a node. `str(line)` is its text.
+
+    Attributes
+    ----------
+    document, position : int
+        The node starts at `corpus[document][position]`.
+    left, node, right : tuple of str
+        The tokens, with None for a gap.
+    """
+
+    document: int
+    position: int
+    left: tuple[str | None, ...]
+    node: tuple[str, ...]
+    right: tuple[str | None, ...]
+
+    def __str__(self) -> str:
+        return _text((*self.left, *self.node, *self.right))
+
+
+class Concordance(Sequence[Line]):
+    """A node's lines in the order of the corpus, made when asked for. It prints aligned."""
+
+    def __init__(self, corpus: Corpus, found: Integers, length: int, sides: tuple[int, int]):
+        self._corpus, self._found, self._length, self._sides = corpus, found, length, sides
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @overload
+    def __getitem__(self, index: int) -> Line: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Concordance": ...
+    def __getitem__(self, index: int | slice) -> "Line | Concordance":
+        if isinstance(index, slice):
+            return Concordance(self._corpus, self._found[index], self._length, self._sides)
+        if not _checks.is_integer(index):
+            raise TypeError(
+                f"a concordance is indexed by a number or a slice; found {_checks.describe(index)}"
+            )
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"line {index} is outside a concordance of {len(self):,}")
+        return next(self._lines(slice(index, index + 1 or None)))
+
+    def __iter__(self) -> Iterator[Line]:
+        for block in blocks(len(self), _LINES_AT_A_TIME):
+            yield from self._lines(block)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Concordance):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        shown = self if len(self) <= _MOST_LINES_SHOWN else self[:_LINES_SHOWN_OF_MORE]
+        lines = shown._aligned()
+        if len(shown) < len(self):
+            lines.append(f"... {len(self) - len(shown):,} more lines")
+        return "\n".join(lines if len(self) else [*lines, "(no lines)"])
+
+    def _aligned(self) -> list[str]:
+        """A header and every line, for a terminal."""
+        cells = [
+            [
+                str(line.document),
+                str(line.position),
+                *(_text(part, _WIDEST_WORD) for part in (line.left, line.node, line.right)),
+            ]
+            for line in self
+        ]
+        header = ["document", "position", "left", "node", "right"]
+        return _display.aligned([header, *cells], [True, True, True, False, False])
+
+    def _lines(self, block: slice) -> Iterator[Line]:
+        corpus = self._corpus
+        starts, documents = self._found[block].T
+        positions = starts - corpus.offsets[documents]
+        n_left = np.minimum(positions, self._sides[0])
+        ends = np.minimum(starts + self._length + self._sides[1], corpus.offsets[documents + 1])
+        sizes = ends - starts + n_left
+        ids = corpus.ids[concatenated_ranges(starts - n_left, sizes)]
+        words = tuple(corpus.vocabulary._words_at(ids).tolist())
+        edges = offsets_of(sizes)
+        columns = np.stack([documents, positions, edges[:-1], edges[:-1] + n_left, edges[1:]])
+        for document, position, first, start, last in columns.T.tolist():
+            end = start + self._length
+            yield Line(document, position, words[first:start], words[start:end], words[end:last])
+
+
+def concordance(
+    corpus: Corpus | Documents,
+    node: NodeLike,
+    *,
+    window: int | tuple[int, int] = 5,
+    top: int | None = None,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> Concordance:
+    """Show each occurrence of a word or phrase with the tokens around it.
+
+    For lines that can be quoted, read the corpus with `lowercase=False, punctuation="keep"`.
+
+    Parameters
+    ----------
+    corpus, node, window, workers, progress
+        As in `collocates`.
+    top : int, optional
+        Stop after this many lines.
+
+    Returns
+    -------
+    sequence of lines
+        It prints aligned, with a dot for a gap. A line has `document` and `position`, and `left`,
+        `node` and `right`: tuples of tokens, with None for a gap.
+
+    Examples
+    --------
+    >>> lines = concordance(Corpus.from_texts(["Strong tea, please", "I like strong tea"]), "tea")
+    >>> lines
+    document  position           left  node  right
+           0         1         strong  tea   · please
+           1         3  i like strong  tea
+    >>> lines[0].right
+    (None, 'please')
+    """
+    sides = sides_of(window)
+    top = None if top is None else _checks.integer("top", top, 0)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    sought = Node(corpus, node)
+    with Workers(workers, progress, len(corpus.ids)) as threads:
+        return Concordance(corpus, sought.occurrences(threads, top), sought.length, sides)
+
+
+def _text(tokens: Sequence[str | None], widest: int | None = None) -> str:
+    words = (_GAP if token is None else _display.printable(token) for token in tokens)
+    return " ".join(word if widest is None else _display.shortened(word, widest) for word in words)
