@@ -9,7 +9,11 @@ except ImportError as error:
     ) from error
 
 from . import measures
+from .analysis._branching import branching_entropy
+from .analysis._collocates import collocates
 from .analysis._collocations import collocations
+from .analysis._compare import compare
+from .analysis._concordance import concordance
 from .analysis._phrases import PhraseMerger
 from .corpus import Corpus, Vocabulary
 from .counts import NgramCounts, PairCounts, Ranking, count_ngrams, count_pairs
@@ -24,7 +28,11 @@ __all__ = [
     "PhraseMerger",
     "Ranking",
     "Vocabulary",
+    "branching_entropy",
+    "collocates",
     "collocations",
+    "compare",
+    "concordance",
     "count_ngrams",
     "count_pairs",
     "measures",
