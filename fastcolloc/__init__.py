@@ -15,6 +15,7 @@ from .analysis._collocations import collocations
 from .analysis._compare import compare
 from .analysis._concordance import concordance
 from .analysis._phrases import PhraseMerger
+from .analysis._vectors import embed
 from .corpus import Corpus, Vocabulary
 from .counts import NgramCounts, PairCounts, Ranking, count_ngrams, count_pairs
 from .readers import read
@@ -35,6 +36,7 @@ __all__ = [
     "concordance",
     "count_ngrams",
     "count_pairs",
+    "embed",
     "measures",
     "read",
 ]
