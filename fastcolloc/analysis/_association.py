@@ -1,0 +1,84 @@
+"""How strongly a few words occur together, in any order."""
+
+from collections.abc import Iterable
+from itertools import combinations
+
+import numpy as np
+
+from .._kernels.cooccurrence import WindowCounter
+from .._typing import Documents
+from ..corpus import Corpus
+from ..corpus._spellings import spell
+from ..measures._registry import MeasureLike, log_of_base, resolve
+from ._cooccurrence import count_windows, explain_absent, targets_of, width_of, word_list
+
+_MOST_WORDS = 5
+
+
+def association(
+    corpus: Corpus | Documents,
+    words: Iterable[str | tuple[str, str]],
+    *,
+    measure: MeasureLike = "nsi1",
+    width: int | str = 10,
+    base: float = 2,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> float:
+    """Score how two to five words share sliding windows, in any order.
+
+    Every count is a number of windows, and so is the total.
+
+    Parameters
+    ----------
+    corpus : Corpus or iterable of token lists
+    words : list of words
+        Two to five different ones. In a tagged corpus, a bare form matches under every tag.
+    measure : str or callable
+        "si2" compares the words with chance, and "si1" with what their subsets already explain.
+        "nsi2" and "nsi1" are those normalised. Any other of `fastcolloc.measures` that needs no
+        document frequency will do too.
+    width : int or "document"
+        As in `coherence`.
+    base : float
+        Of the logarithm, for a measure that has one.
+    workers, progress
+        As in `count_ngrams`.
+
+    Examples
+    --------
+    >>> documents = [["salt", "and", "pepper"], ["pepper", "salt"], ["and"], ["sugar"]]
+    >>> association(documents, ["salt", "pepper"], measure="si2")
+    1.0
+    """
+    resolved, width = resolve(measure), width_of(width)
+    log_of_base(base)
+    if "df" in resolved.needs:
+        raise ValueError(
+            f"measure {resolved.name!r} needs document frequencies, which windows do not have. "
+            "Choose another, such as 'nsi1' or 'nsi2'"
+        )
+    listed = word_list("words", words)
+    spellings, n = spell(listed)[0], len(listed)
+    if not 2 <= n <= _MOST_WORDS or len(spellings) < n:
+        raise ValueError(f"words must be 2 to {_MOST_WORDS} different words; found {listed!r}")
+    resolved.check_length(n)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    targets, absent = targets_of(corpus.vocabulary, spellings)
+    if len(absent):
+        raise ValueError(explain_absent(corpus.vocabulary, spellings.strings(absent[:1])[0]))
+    counter = WindowCounter(targets, n, width, None, None)
+    total, singles, joint = count_windows(corpus, counter, workers, progress)
+
+    # Arrays of one row, as a table would give them to the measure.
+    by_subset = joint.astype(np.float64)[:, None]
+    subcounts = {
+        slots: by_subset[sum(1 << slot for slot in slots)]
+        for size in range(2, n)
+        for slots in combinations(range(n), size)
+    }
+    given = {"base": base, "subcounts": subcounts}
+    options = {name: value for name, value in given.items() if name in resolved.takes}
+    word_counts = tuple(singles.astype(np.float64)[:, None])
+    score = resolved.function(by_subset[-1], word_counts, float(total), **options)
+    return float(np.asarray(score).item())

@@ -1,0 +1,141 @@
+"""How well the words of each topic go together."""
+
+import warnings
+from collections.abc import Iterable
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import concatenated_ranges, offsets_of
+from .._kernels.cooccurrence import WindowCounter
+from .._typing import Documents, Floats, Ids, Integers
+from ..corpus import Corpus
+from ..corpus._spellings import Spellings, spell
+from ._cooccurrence import count_windows, explain_absent, targets_of, width_of, word_list
+
+# Keeps the logarithm finite for a pair that is never together.
+_EPSILON = 1e-12
+
+
+def coherence(
+    topics: Iterable[Iterable[str | tuple[str, str]]],
+    corpus: Corpus | Documents,
+    *,
+    measure: str = "npmi",
+    width: int | str = 10,
+    missing: str = "raise",
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> Floats:
+    """Score each topic by the mean association of its pairs of words, all in one sweep.
+
+    A probability is the share of windows that hold a word, or both. Logarithms are natural.
+
+    Parameters
+    ----------
+    topics : iterable of lists of words
+        Each of two or more different words, the most probable first. In a tagged corpus, a bare
+        form matches under every tag.
+    corpus : Corpus or iterable of token lists
+    measure : "npmi", "uci" or "umass"
+        A pair's NPMI; its PMI; or the log probability of its later word given its earlier one.
+        UMass is usually taken with `width="document"`.
+    width : int or "document"
+        The tokens in the sliding window. A shorter document is one window, an empty one none.
+    missing : "raise" or "skip"
+        What to do with a word that is not in the corpus. A topic that skipping leaves with fewer
+        than two words scores NaN, with a warning.
+    workers, progress
+        As in `count_ngrams`.
+
+    Returns
+    -------
+    array of float
+        One score for each topic.
+
+    Examples
+    --------
+    >>> coherence([["a", "b"], ["a", "f"]], [["a", "b", "c", "d", "e", "f"]], width=3).round(2)
+    array([ 0.5, -0.9])
+    """
+    _checks.choice("measure", measure, ("npmi", "uci", "umass"))
+    _checks.choice("missing", missing, ("raise", "skip"))
+    width = width_of(width)
+    words, members, sizes = _encoded(topics)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    targets, absent = targets_of(corpus.vocabulary, words)
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    lost = np.isin(members, absent)
+    if missing == "raise" and lost.any():
+        word = words.strings(members[lost][:1])[0]
+        raise ValueError(
+            f"topic {owners[lost][0]:,} has a word that the corpus lacks (missing='skip' leaves "
+            f"such words out): {explain_absent(corpus.vocabulary, word)}"
+        )
+    members, owners = members[~lost], owners[~lost]
+    sizes = np.bincount(owners, minlength=len(sizes))
+    scores = np.full(len(sizes), np.nan)
+    if len(short := np.flatnonzero(sizes < 2)):
+        warnings.warn(
+            f"{len(short):,} of {len(sizes):,} topics score NaN, having fewer than two words in "
+            f"the corpus. The first is topic {short[0]:,}",
+            stacklevel=2,
+        )
+    if len(short) == len(sizes):
+        return scores
+
+    # Each word of a topic, with each one before it.
+    starts = offsets_of(sizes)[owners]
+    n_before = np.arange(len(members)) - starts
+    later, earlier = np.repeat(members, n_before), members[concatenated_ranges(starts, n_before)]
+    bounds, partners, entries = _partners(later, earlier, len(words))
+    counter = WindowCounter(targets, len(words), width, bounds, partners)
+    total, singles, joint = count_windows(corpus, counter, workers, progress)
+    both = joint[entries].sum(axis=0)
+    pair_scores = _score(measure, both / total, singles[earlier] / total, singles[later] / total)
+    sums = np.bincount(np.repeat(owners, n_before), pair_scores, len(sizes))
+    np.divide(sums, sizes * (sizes - 1) / 2, out=scores, where=sizes >= 2)
+    return scores
+
+
+def _encoded(topics: Any) -> tuple[Spellings, Ids, Integers]:
+    """The distinct words, all topics' words as places among them, and each topic's size."""
+    if isinstance(topics, str | bytes | Corpus) or not isinstance(topics, Iterable):
+        raise TypeError(
+            "topics, the first argument, must be a list of lists of words; "
+            f"found {_checks.describe(topics)}"
+        )
+    listed = [word_list(f"topic {index:,}", topic) for index, topic in enumerate(topics)]
+    sizes = np.array([len(topic) for topic in listed], np.int64)
+    words, members = spell(chain.from_iterable(listed), "topics")
+    if (sizes < 2).any():
+        at = int((sizes < 2).argmax())
+        raise ValueError(f"a topic needs two or more words; topic {at:,} is {listed[at]!r}")
+    keys = np.sort(np.repeat(np.arange(len(sizes)), sizes) * len(words) + members)
+    if len(repeated := keys[1:][keys[1:] == keys[:-1]]):
+        topic, word = np.divmod(repeated[:1], len(words))
+        raise ValueError(
+            f"topic {topic[0]:,} holds {words.strings(word)[0]!r} twice; list each word once"
+        )
+    return words, members, sizes
+
+
+def _partners(left: Ids, right: Ids, n_words: int) -> tuple[Integers, Ids, Integers]:
+    """Each word's partners, as bounds and a flat list; and each pair's two places in that list."""
+    keys = np.stack([left, right]).astype(np.int64) * n_words + np.stack([right, left])
+    distinct, places = np.unique(keys, return_inverse=True)
+    bounds = np.searchsorted(distinct, np.arange(n_words + 1) * n_words)
+    return bounds, (distinct % n_words).astype(np.int32), places.reshape(keys.shape)
+
+
+def _score(measure: str, both: Floats, earlier: Floats, later: Floats) -> Floats:
+    smoothed = both + _EPSILON
+    if measure == "umass":
+        return np.log(smoothed / earlier)
+    pmi: Floats = np.log(smoothed / (earlier * later))
+    if measure == "uci":
+        return pmi
+    # Epsilon can carry a pair that is always together just past 1.
+    return np.where(both == 1, 1, np.clip(pmi / -np.log(smoothed), -1, 1))
