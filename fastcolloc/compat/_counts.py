@@ -1,0 +1,121 @@
+"""Fills, copies and adds the tables of words and candidate phrases that a live model keeps."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from .. import _checks
+from .._array_file import ArrayFile
+from .._arrays import blocks
+from .._kernels.breaks import Break
+from .._kernels.candidates import Candidates
+from .._kernels.tokens import TokenEncoder
+from .._typing import Array, Ids, Integers
+from .._workers import Workers, interruptible
+from ..corpus._inputs import documents_of
+from ..corpus._saved import read_spellings, spelling_arrays
+from ..corpus._spellings import Spellings, refuse_text
+
+TOKENS_AT_A_TIME = 1 << 17
+
+
+class Contents(NamedTuple):
+    """A table as arrays. _kernels/candidates.pxd says what a head is."""
+
+    words: Spellings
+    word_counts: Integers
+    # Rows of a head and a word.
+    heads: Ids
+    candidates: Ids
+    counts: Integers
+
+    def arrays(self) -> dict[str, Array]:
+        return spelling_arrays(self.words) | dict(zip(self._fields[1:], self[1:], strict=True))
+
+
+def count(sentences: Iterable[Iterable[str]], connectors: frozenset[str]) -> tuple[Candidates, int]:
+    """A new table of these sentences, and their number of tokens."""
+    documents = iter(documents_of(sentences))
+    encoder = TokenEncoder(
+        lambda tokens, index: tokens_of(tokens, f"sentence {index:,}"),
+        lambda token, _: refuse_token(token),
+    )
+    n_connectors = len(encoder.encode(sorted(connectors)))
+    table = Candidates(encoder.words)
+
+    def parts() -> Iterator[Ids]:
+        while len(stream := encoder.encode_documents(documents, TOKENS_AT_A_TIME)):
+            if (stream == Break.GAP.value).any():
+                refuse_token(None)
+            if (suffixes := encoder.suffix_lengths()) is not None:
+                words = Spellings(*encoder.words.contents()[:2], suffixes)
+                refuse_token(words.tokens(np.flatnonzero(suffixes)[:1])[0])
+            yield from (stream[block] for block in blocks(len(stream), 2 * TOKENS_AT_A_TIME))
+
+    # One thread counts a part while the calling thread encodes the next.
+    with Workers(1) as workers:
+        for _ in workers.map(lambda part: table.count(part, n_connectors), parts()):
+            pass
+    word_counts = encoder.words.contents()[2]
+    n_tokens = int(word_counts.sum()) - n_connectors
+    word_counts[:n_connectors] = 0
+    table.add_word_counts(np.arange(len(word_counts), dtype=np.int32), word_counts)
+    return table, n_tokens
+
+
+def words_of(table: Candidates) -> Spellings:
+    return Spellings(*table.words.contents()[:2])
+
+
+def in_order(keys: Array, values: Array) -> tuple[Array, Array]:
+    """A table's own order differs from run to run."""
+    order = interruptible(keys.argsort, len(keys))
+    return keys[order], values[order]
+
+
+def contents_of(table: Candidates) -> Contents:
+    def rows(keys: Array) -> Ids:
+        halves = [keys >> np.uint64(32), keys]
+        return np.stack([half.astype(np.uint32) for half in halves], axis=1).view(np.int32)
+
+    word_counts, heads = table.contents()
+    keys, counts = in_order(*table.entries())
+    return Contents(words_of(table), word_counts, rows(heads), rows(keys), counts)
+
+
+def add(table: Candidates, other: Contents) -> None:
+    ids = table.add_words(other.words.strings())
+    table.add_word_counts(ids, other.word_counts)
+    # A longer head is negative, and so counts from the end.
+    renumber = np.concatenate([ids, table.add_heads(other.heads, ids)[::-1]])
+    for block in blocks(len(other.counts)):
+        table.add_pairs(renumber[other.candidates[block]], other.counts[block])
+
+
+def read_contents(file: ArrayFile) -> Contents:
+    words = read_spellings(file)
+    word_counts = file.array("word_counts", np.int64, [len(words)])
+    heads, candidates = (file.array(name, np.int32, [None, 2]) for name in ("heads", "candidates"))
+    counts = file.array("counts", np.int64, [len(candidates)])
+    # A longer head is made only from earlier ones.
+    for rows, lowest in [(heads, -np.arange(len(heads))), (candidates, np.array(-len(heads)))]:
+        known = (rows < len(words)).all() and (rows[:, 1] >= 0).all()
+        file.require(known and (rows[:, 0] >= lowest).all(), "a candidate has an unknown word")
+    for values, least in [(word_counts, 0), (counts, 1)]:
+        possible = values.min(initial=1) >= least and values.sum(dtype=float) < 2**62
+        file.require(possible, "a count is absurd")
+    return Contents(words, word_counts, heads, candidates, counts)
+
+
+def tokens_of(sentence: Any, name: str = "the sentence") -> Any:
+    if isinstance(sentence, str | bytes | bytearray) or not isinstance(sentence, Iterable):
+        refuse_text(name, sentence)
+    return sentence.tolist() if isinstance(sentence, np.ndarray) else sentence
+
+
+def refuse_token(token: object) -> NoReturn:
+    raise TypeError(
+        f"a token must be a str; found {_checks.describe(token)}. Convert it, or for gaps and "
+        "(form, tag) pairs use fc.collocations and fc.PhraseMerger"
+    )
