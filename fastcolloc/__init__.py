@@ -9,7 +9,9 @@ except ImportError as error:
     ) from error
 
 from . import measures
+from .analysis._association import association
 from .analysis._branching import branching_entropy
+from .analysis._coherence import coherence
 from .analysis._collocates import collocates
 from .analysis._collocations import collocations
 from .analysis._compare import compare
@@ -29,7 +31,9 @@ __all__ = [
     "PhraseMerger",
     "Ranking",
     "Vocabulary",
+    "association",
     "branching_entropy",
+    "coherence",
     "collocates",
     "collocations",
     "compare",
