@@ -7,7 +7,7 @@ from libc.stdlib cimport free, malloc
 
 from .documents cimport document_from
 from .intrinsics cimport is_set, prefetch
-from .trie cimport MOST_FREE_SLOTS, Edges, Trie, edge_key, find_edge, node_t, prefetch_edge
+from .trie cimport MOST_FREE_SLOTS, Edges, Trie, edge_hash, edge_key, node_t
 from .typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 
 
@@ -29,7 +29,11 @@ cdef struct Block:
     # For each place: the ids left in its document, up to WIDEST + 1, and whether it is the first.
     uint8_t room[BLOCK]
     uint8_t opens[BLOCK]
+    # For each match: the edge that would extend it, where to look next, and what was found.
     uint64_t keys[BLOCK]
+    uint64_t slots[BLOCK]
+    node_t children[BLOCK]
+    int pending[BLOCK]
     Matches matches[WIDEST]
     count_t* cursors
     word_t* neighbours
@@ -118,24 +122,39 @@ cdef class Matcher:
 
     cdef inline void step(self, Block* block, const Matches* matches, int offset, int free_slots,
                           Matches* out) noexcept nogil:
-        cdef const Edges* edges = &self.trie.edges
+        """Extend the matches by the word at `offset`."""
+        cdef Edges edges = self.trie.edges
         cdef const word_t* ids = &self.ids[block.start]
         cdef slot_t word, n_words = self.first_nodes.shape[0]
-        cdef Py_ssize_t n_keys = 0, n_matches = 0, i
+        cdef Py_ssize_t size = matches.size, n_pending = 0, n_matches = 0, n_again, i, k
+        cdef uint64_t key, slot
         cdef node_t child
-        cdef int place
-        for i in range(matches.size):
-            place = matches.places[i]
-            if offset < block.room[place]:
-                word = ids[place + offset]
-                out.places[n_keys] = place
-                block.keys[n_keys] = edge_key(matches.nodes[i], free_slots, word)
-                prefetch_edge(edges, block.keys[n_keys])
-                n_keys += word < n_words
-        for i in range(n_keys):
-            child = find_edge(edges, block.keys[i]).child
+        cdef bint inside
+        for i in range(size):
+            inside = offset < block.room[matches.places[i]]
+            word = ids[matches.places[i] + offset * inside]
+            key = edge_key(matches.nodes[i], free_slots, word)
+            slot = edge_hash(&edges, key) & edges.mask
+            prefetch(edges.slots + slot)
+            block.keys[i], block.slots[i], block.children[i] = key, slot, 0
+            block.pending[n_pending] = <int>i
+            n_pending += inside & (word < n_words)
+        # Each round looks at one slot for every key: a loop for each key would be mispredicted.
+        while n_pending:
+            n_again = 0
+            for k in range(n_pending):
+                i = block.pending[k]
+                slot = block.slots[i]
+                child = edges.slots[slot].child
+                block.slots[i], block.children[i] = (slot + 1) & edges.mask, child
+                prefetch(edges.slots + block.slots[i])
+                block.pending[n_again] = <int>i
+                n_again += (edges.slots[slot].key != block.keys[i]) & (child != 0)
+            n_pending = n_again
+        for i in range(size):
+            child = block.children[i]
             prefetch(block.cursors + child)
-            out.places[n_matches], out.nodes[n_matches] = out.places[i], child
+            out.places[n_matches], out.nodes[n_matches] = matches.places[i], child
             n_matches += child != 0
         out.size = n_matches
 

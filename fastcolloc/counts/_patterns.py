@@ -16,7 +16,7 @@ from ..corpus import Corpus
 
 Slots: TypeAlias = tuple[int, ...]
 
-_POSITIONS_A_TASK = 1 << 18
+_POSITIONS_A_TASK = 1 << 20
 _ROWS_AT_A_TIME = 1 << 15
 # A node's edge, in a table that is a quarter full at worst and is copied when it grows.
 _BYTES_AN_EDGE = 96
