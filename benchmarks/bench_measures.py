@@ -1,0 +1,106 @@
+"""What scores cost, beside one logarithm over the same rows and beside other libraries."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import fastcolloc as fc
+
+ROWS = 1_000_000
+FISHER_ROWS = 2000
+# These may take 30 times as long as a logarithm, and the others 10 times.
+HEAVY = {
+    *("average_mi", "chi_squared", "conservative_npmi", "delta_p_backward", "delta_p_forward"),
+    *("jaccard", "log_likelihood", "log_odds", "normalized_mi"),
+}
+
+
+def sample(table, size):
+    return table.filter(np.random.default_rng(0).permutation(len(table)) < size)
+
+
+def signatures(table):
+    return table.counts, *table.vocabulary.counts[table.ids(2).T], table.total
+
+
+@pytest.fixture(scope="module")
+def bigrams(corpus):
+    return sample(fc.count_ngrams(corpus, df=True), ROWS)
+
+
+@pytest.fixture(scope="module")
+def trigrams(corpus):
+    return sample(fc.count_ngrams(corpus, 3, min_count=2, subpatterns=True), ROWS)
+
+
+def race_a_logarithm(race, table, name):
+    race.ours(f"{name} of {len(table):,} {table._lengths[0]}-grams", lambda: table.score(name))
+    values = table.counts + 1.0
+    race.peer(
+        "np.log, as a yardstick",
+        lambda: np.log(values),
+        lambda scores, logs: scores.shape == logs.shape and np.isfinite(scores).all(),
+        need=1 / 30 if name in HEAVY else 1 / 10,
+    )
+
+
+@pytest.mark.parametrize("name", sorted(set(fc.measures.__all__) - {"fisher", "si2", "nsi2"}))
+def test_bigram_scores(race, bigrams, name):
+    race_a_logarithm(race, bigrams, name)
+
+
+@pytest.mark.parametrize("name", ["npmi", "si1", "nsi1", "log_likelihood", "chi_squared"])
+def test_trigram_scores(race, trigrams, name):
+    race_a_logarithm(race, trigrams, name)
+
+
+def test_fisher(race, bigrams):
+    table = sample(bigrams, FISHER_ROWS)
+    count, first, second, total = signatures(table)
+    race.ours(f"fisher of {len(table):,} bigrams", lambda: table.score("fisher"))
+    race.peer(
+        "scipy hypergeom.logsf",
+        lambda: stats.hypergeom.logsf(count - 1, total, first, second) / -math.log(10),
+        # SciPy subtracts the logs of huge factorials, which costs it half of its digits.
+        lambda ours, theirs: np.allclose(ours, theirs, rtol=1e-6, atol=1e-6),
+        need=100,
+        warm_up=lambda: stats.hypergeom.logsf(1, 100, 10, 10),
+    )
+
+
+@pytest.mark.parametrize(("n", "min_count"), [(2, 1), ((2, 5), 5)])
+def test_document_frequencies(race, corpus, n, min_count):
+    work = f"count n={n}, min_count={min_count}, df=True"
+    race.ours(work, lambda: fc.count_ngrams(corpus, n, min_count=min_count, df=True))
+    race.peer(
+        "the same count without df",
+        lambda: fc.count_ngrams(corpus, n, min_count=min_count),
+        lambda ours, plain: np.array_equal(ours.counts, plain.counts),
+        need=1 / 1.5,
+    )
+
+
+def test_trigram_si1(race, corpus, token_lists):
+    collocations = pytest.importorskip("nltk.collocations")
+
+    def si1(count, pairs, words, total):
+        return math.log2(total * math.prod(pairs) / math.prod(words) / count)
+
+    def with_nltk(documents):
+        finder = collocations.TrigramCollocationFinder.from_documents(documents)
+        finder.apply_freq_filter(5)
+        return finder.score_ngrams(si1)
+
+    def agrees(ranking, scored):
+        return {row.words: row.score for row in ranking} == pytest.approx(dict(scored), abs=1e-9)
+
+    race.ours("rank trigrams by SI1", lambda: fc.collocations(corpus, 3, measure="si1"))
+    race.peer(
+        "NLTK's trigram finder",
+        lambda: with_nltk(token_lists),
+        agrees,
+        need=50,
+        warm_up=lambda: with_nltk(token_lists[:100]),
+    )

@@ -1,0 +1,71 @@
+"""How well each measure finds WordNet's two-word entries in the English books.
+
+Each book is a document. WordNet lists only some true collocations, so the figures compare the
+measures with each other and understate them all.
+"""
+
+import csv
+import gzip
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import fastcolloc as fc
+
+ALIASES = {"nsi1", "nsi2", "si1", "si2"}
+LEAST_GAIN = 1.4
+
+
+@pytest.fixture(scope="module")
+def data():
+    if "FASTCOLLOC_DATA" not in os.environ:
+        pytest.skip("FASTCOLLOC_DATA is not set")
+    return Path(os.environ["FASTCOLLOC_DATA"])
+
+
+def books(data):
+    """One document a book, with a gap after each paragraph."""
+    paragraphs = fc.read(data / "english.txt.xz")
+    with (data / "english.books.tsv").open(encoding="utf-8") as file:
+        firsts = [int(book["first_line"]) - 1 for book in csv.DictReader(file, delimiter="\t")]
+    ids = np.insert(paragraphs.ids, paragraphs.offsets[1:], -1)
+    edges = np.array([*firsts, len(paragraphs)])
+    offsets = paragraphs.offsets[edges] + edges
+    return fc.Corpus.from_ids(ids, offsets, vocabulary=paragraphs.vocabulary)
+
+
+def entries(data):
+    with gzip.open(data / "gold" / "wordnet-multiwords.tsv.gz", "rt", encoding="utf-8") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        return {tuple(row["expression"].split()) for row in rows}
+
+
+def average_precision(hits):
+    return np.mean(np.arange(1, hits.sum() + 1) / (np.flatnonzero(hits) + 1))
+
+
+def test_wordnet(race, data):
+    corpus, gold = books(data), entries(data)
+    work = f"conservative_npmi of the bigrams of {len(corpus)} books, against WordNet"
+    race.ours(work, lambda: fc.collocations(corpus, measure="conservative_npmi"), rounds=2)
+    table = fc.count_ngrams(corpus, min_count=5, df=True)
+    listed = table.filter([words in gold for words in table])
+    race.note(f"{len(listed):,} of {len(table):,} bigrams are in WordNet")
+
+    def keys(ids):
+        return ids @ np.array([len(corpus.vocabulary), 1], np.int64)
+
+    names = sorted(set(fc.measures.__all__) - ALIASES)
+    hits = {name: np.isin(keys(table.rank(name).ids), keys(listed.ids(2))) for name in names}
+    precisions = {name: average_precision(hits[name]) for name in names}
+    race.note(f"{'measure':18} top 100  top 1,000  average precision")
+    for name in sorted(names, key=precisions.get, reverse=True):
+        tops = f"{hits[name][:100].mean():7.2f}  {hits[name][:1000].mean():9.3f}"
+        race.note(f"{name:18} {tops}  {precisions[name]:17.4f}")
+    gain = precisions["conservative_npmi"] / precisions["npmi"]
+    race.note(
+        f"conservative_npmi has {gain:.2f}x the average precision of npmi; need {LEAST_GAIN}x"
+    )
+    assert gain >= LEAST_GAIN
