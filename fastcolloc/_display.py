@@ -1,5 +1,6 @@
 """Users' words on a terminal: aligned by their width, and never a control sequence."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -12,11 +13,17 @@ _UNSAFE = [
     *range(0xD800, 0xE000),
 ]
 _ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in _UNSAFE}
+_UNSAFE_IN_JSON = re.compile(f"[{''.join(chr(code) for code in _UNSAFE if code >= 0x20)}]")
 
 
 def printable(text: str) -> str:
     """The text with whatever a terminal would act on spelt as a Python escape."""
-    return text.translate(_ESCAPES)
+    return text if text.isprintable() else text.translate(_ESCAPES)
+
+
+def for_json(lines: str) -> str:
+    """Lines of JSON with those characters as JSON escapes, which lose nothing."""
+    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", lines)
 
 
 def width(text: str) -> int:

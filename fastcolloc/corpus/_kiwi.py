@@ -64,7 +64,7 @@ class KiwiAnalyser:
         # Given one text at a time, Kiwi does not use its threads.
         if kiwi.num_workers in (0, 1) or (self.kiwi is not None and _may_be_forked()):
             return map(kiwi.tokenize, texts)
-        return iter(kiwi.tokenize(texts))
+        return kiwi.tokenize(texts)  # type: ignore[no-any-return]
 
 
 def _own_kiwi(n_threads: int) -> Any:

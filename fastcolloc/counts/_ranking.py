@@ -8,10 +8,13 @@ import numpy as np
 
 from .. import _checks, _display
 from .._arrays import blocks, frozen
+from .._files import PathLike, replacing
 from .._typing import Array, Floats, Ids
 from ..corpus import Vocabulary
+from . import _export
 
 _ROWS_AT_A_TIME = 1024
+_ROWS_A_PART = 1 << 16
 _MOST_ROWS_SHOWN = 50
 _ROWS_SHOWN_OF_MORE = 20
 _WIDEST_CELL = 60
@@ -49,7 +52,7 @@ class Ranking(Sequence[Row]):
 
     It holds arrays, and makes a row only when asked for one. A row has `words`, `forms`, `count`,
     `score` and `word_counts`; with `total`, that is enough to work out its score again. A slice
-    is another ranking.
+    is another ranking. `to_pandas`, `to_arrow` and `to_csv` export it.
     """
 
     _vocabulary: Vocabulary
@@ -114,6 +117,32 @@ class Ranking(Sequence[Row]):
         """The N of the formulas."""
         return self._total
 
+    def to_pandas(self) -> Any:
+        """The rows as a pandas DataFrame. Needs the extra `frames`.
+
+        Its columns are `words`, joined by spaces; `forms`, the same without tags, if there are
+        any; `count`; the ranking's own columns, if any; the score, under the measure's name; for
+        each slot, `word_1` and its marginal `word_count_1`, and so on; and `total`.
+        """
+        return _export.to_pandas(self._columns())
+
+    def to_arrow(self) -> Any:
+        """The rows as an Arrow table with the columns of `to_pandas`. Needs the extra `frames`."""
+        return _export.to_arrow(self._columns())
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the columns of `to_pandas` as CSV, in UTF-8 that Excel recognises.
+
+        A word that a spreadsheet would take for a formula gets an apostrophe before it.
+
+        Parameters
+        ----------
+        path : str or path
+            It is replaced only once the whole file is written.
+        """
+        with replacing(path) as file:
+            _export.write_csv(self._parts(), file)
+
     def __len__(self) -> int:
         return len(self._scores)
 
@@ -156,20 +185,60 @@ class Ranking(Sequence[Row]):
         return same_kind and all(a == b for a, b in zip(self, other, strict=True))
 
     def __repr__(self) -> str:
-        shown = self if len(self) <= _MOST_ROWS_SHOWN else self[:_ROWS_SHOWN_OF_MORE]
-        header = ["", "words", "count", *self._extra, _display.printable(self._measure)]
+        shown, footer = self._shown()
+        return "\n".join([*shown._aligned(), *filter(None, [footer])])
+
+    def _repr_html_(self) -> str:
+        shown, footer = self._shown()
+        return _export.to_html(*shown._cells(marginals=True), footer)
+
+    def _shown(self) -> tuple["Ranking", str]:
+        """The rows to show, and what to say below them."""
+        if len(self) <= _MOST_ROWS_SHOWN:
+            return self, "" if len(self) else "(no rows)"
+        return self[:_ROWS_SHOWN_OF_MORE], f"... {len(self) - _ROWS_SHOWN_OF_MORE:,} more rows"
+
+    def _aligned(self) -> list[str]:
+        """A header and every row, for a terminal."""
+        return _display.aligned(*self._cells(marginals=False))
+
+    def _cells(self, *, marginals: bool) -> tuple[list[list[str]], list[bool]]:
+        """A header and the rows as they are shown, and which columns keep to the right."""
+        columns = {"count": self._counts, **self._extra}
+        if marginals:
+            columns = {k: column for k, column in self._columns().items() if column.dtype != object}
+        numbers = [*columns.items(), *[(self._measure, self._scores)] * (not marginals)]
+        header = ["", "words", *(_display.printable(name) for name, _ in numbers)]
+        words = _joined(self._vocabulary._words_at(self._ids), self._ids)
+        rows = zip(words, *(column.tolist() for _, column in numbers), strict=True)
         cells = [
             [
                 str(place),
-                _display.shortened(_display.printable(" ".join(row.words)), _WIDEST_CELL),
-                *map(_number, [row.count, *row._extra.values(), row.score]),
+                _display.shortened(_display.printable(text), _WIDEST_CELL),
+                *map(_number, values),
             ]
-            for place, row in enumerate(shown, 1)
+            for place, (text, *values) in enumerate(rows, 1)
         ]
-        lines = _display.aligned([header, *cells], [column != 1 for column in range(len(header))])
-        if len(shown) < len(self):
-            lines.append(f"... {len(self) - len(shown):,} more rows")
-        return "\n".join(lines if len(self) else [*lines, "(no rows)"])
+        return [header, *cells], [column != 1 for column in range(len(header))]
+
+    def _parts(self) -> Iterator[_export.Columns]:
+        """The columns of some rows at a time; at least one part, for its names."""
+        return (self[block]._columns() for block in blocks(max(len(self), 1), _ROWS_A_PART))
+
+    def _columns(self) -> _export.Columns:
+        ids, words = self._ids, self._vocabulary._words_at(self._ids)
+        first = {"words": _joined(words, ids)}
+        if self._vocabulary._spellings.suffixes is not None:
+            first["forms"] = _joined(self._vocabulary._words_at(ids, forms=True), ids)
+        first |= {"count": self._counts, **self._extra}
+        last: _export.Columns = {}
+        for slot in range(ids.shape[1]):
+            last[f"word_{slot + 1}"] = words[:, slot]
+            marginals = np.ma.masked_where(ids[:, slot] < 0, self._word_counts[:, slot])
+            last[f"word_count_{slot + 1}"] = marginals
+        last["total"] = np.full(len(self), self._total)
+        is_usable = self._measure.isidentifier() and self._measure not in first | last
+        return first | {self._measure if is_usable else "score": self._scores} | last
 
     def _rows(self, block: slice) -> Iterator[Row]:
         ids = self._ids[block]
@@ -189,7 +258,17 @@ class Ranking(Sequence[Row]):
             )
 
 
-def _number(value: float) -> str:
+def _joined(words: Array, ids: Ids) -> Array:
+    joined: Array = words[:, 0].copy()
+    for slot in range(1, ids.shape[1]):
+        rows = ids[:, slot] >= 0
+        joined[rows] += " " + words[rows, slot]
+    return joined
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return ""
     if isinstance(value, int):
         return f"{value:,}"
     return f"{value:.6f}" if value == 0 or 1e-4 <= abs(value) < 1e9 else f"{value:.3e}"

@@ -1,0 +1,140 @@
+"""Named columns to data frames, files and HTML, with users' words kept as text.
+
+Words are object arrays, with None for no word. Numbers may be masked arrays.
+"""
+
+import csv
+import html
+import io
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, BinaryIO, TypeAlias
+
+import numpy as np
+
+from .. import _checks, _display
+from .._typing import Array
+
+Columns: TypeAlias = dict[str, Array]
+
+# Where a spreadsheet would see a formula: at the start of a cell or, in a locale whose separator
+# is the semicolon, inside one. Apostrophes count too, so that adding one can be undone.
+_FORMULA = re.compile(r"(?<![^;\r\n])(?='*\s*[-+=@－＋＝＠])")
+
+
+def to_pandas(columns: Columns) -> Any:
+    pandas = _checks.import_extra("pandas", "frames")
+
+    def converted(column: Array) -> Any:
+        if column.dtype == object:
+            return _words(column)
+        if not np.ma.is_masked(column):
+            return np.asarray(column)
+        kind = (
+            pandas.arrays.FloatingArray if column.dtype.kind == "f" else pandas.arrays.IntegerArray
+        )
+        return kind(np.asarray(column), np.ma.getmaskarray(column))
+
+    return pandas.DataFrame({name: converted(column) for name, column in columns.items()})
+
+
+def to_arrow(columns: Columns) -> Any:
+    arrow = _checks.import_extra("pyarrow", "frames")
+
+    def converted(column: Array) -> Any:
+        if column.dtype == object:
+            return arrow.array(_words(column), arrow.string())
+        return arrow.array(np.array(column), mask=np.ma.getmaskarray(column).copy())
+
+    return arrow.table({name: converted(column) for name, column in columns.items()})
+
+
+def write_csv(parts: Iterable[Columns], file: BinaryIO) -> None:
+    """The byte-order mark is what tells Excel that the file is UTF-8."""
+    file.write("\ufeff".encode())
+    _write_delimited(parts, file, _no_formula)
+
+
+def write_tsv(parts: Iterable[Columns], file: BinaryIO) -> None:
+    """One row a line, fit for a pipe that ends on a terminal as well as for a spreadsheet."""
+
+    def escaped(word: str) -> str:
+        return _no_formula(_display.printable(word))
+
+    _write_delimited(parts, file, escaped, delimiter="\t", lineterminator="\n")
+
+
+def write_jsonl(parts: Iterable[Columns], file: BinaryIO) -> None:
+    """JSON has no NaN or infinity: they become null."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for part in parts:
+        finite = {
+            name: np.ma.masked_invalid(column) if column.dtype.kind == "f" else column
+            for name, column in part.items()
+        }
+        rows = zip(*(column.tolist() for column in finite.values()), strict=True)
+        lines = "".join(encode(dict(zip(part, row, strict=True))) + "\n" for row in rows)
+        file.write(_display.for_json(lines).encode())
+
+
+def write_parquet(parts: Iterable[Columns], file: BinaryIO) -> None:
+    parquet = _checks.import_extra("pyarrow.parquet", "frames")
+    tables = map(to_arrow, parts)
+    first = next(tables)
+    with parquet.ParquetWriter(file, first.schema) as writer:
+        writer.write_table(first)
+        for table in tables:
+            writer.write_table(table)
+
+
+def to_html(rows: Sequence[Sequence[str]], to_right: Sequence[bool], footer: str) -> str:
+    """A table whose first row is its header."""
+
+    def row_of(cells: Sequence[str], tag: str) -> Iterator[str]:
+        yield "<tr>"
+        for cell, right in zip(cells, to_right, strict=True):
+            side = "right" if right else "left"
+            yield f'<{tag} style="text-align: {side}">{html.escape(cell)}</{tag}>'
+        yield "</tr>\n"
+
+    header, *others = rows
+    head = "".join(row_of(header, "th"))
+    body = "".join(part for cells in others for part in row_of(cells, "td"))
+    # The classes keep a notebook from typesetting what lies between two dollar signs.
+    return (
+        f'<table class="tex2jax_ignore mathjax_ignore">\n<thead>{head}</thead>\n'
+        f"<tbody>{body}</tbody>\n</table>" + (f"\n<p>{html.escape(footer)}</p>" if footer else "")
+    )
+
+
+def _no_formula(word: str) -> str:
+    return _FORMULA.sub("'", word)
+
+
+def _write_delimited(
+    parts: Iterable[Columns], file: BinaryIO, escaped: Callable[[str], str], **dialect: Any
+) -> None:
+    def cells(column: Array) -> Iterable[Any]:
+        values = column.tolist()
+        if column.dtype != object:
+            return values  # type: ignore[no-any-return]
+        return map({word: escaped(word) for word in set(values) if word}.get, values)
+
+    for index, part in enumerate(parts):
+        text = io.StringIO()
+        rows = csv.writer(text, **dialect)
+        if index == 0:
+            rows.writerow(part)
+        rows.writerows(zip(*map(cells, part.values()), strict=True))
+        file.write(text.getvalue().encode("utf-8", "backslashreplace"))
+
+
+def _words(column: Array) -> Array:
+    """Arrow, which also holds pandas' strings, takes no lone surrogate: it becomes an escape."""
+    try:
+        "".join(filter(None, column)).encode()
+    except UnicodeEncodeError:
+        words = [word and word.encode("utf-8", "backslashreplace").decode() for word in column]
+        return np.array(words, object)
+    return column

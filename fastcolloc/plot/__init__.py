@@ -1,0 +1,6 @@
+"""Pictures of rankings and pair tables. Needs the extra `plot`."""
+
+from ._charts import bars, heatmap
+from ._network import network
+
+__all__ = ["bars", "heatmap", "network"]

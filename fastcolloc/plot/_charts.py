@@ -1,0 +1,123 @@
+"""Bars and heatmaps."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from .. import _checks, _display
+from .._arrays import concatenated_ranges
+from .._typing import Floats
+from ..counts import PairCounts, Ranking
+from ..measures._registry import MeasureLike, resolve
+from ._arguments import axes_of, best_rows
+from ._labels import labels_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_INCHES_A_ROW = 0.26
+_INCHES_A_LETTER = 0.085
+_MOST_INCHES = 60
+
+
+def bars(ranking: Ranking, *, top: int | None = 20, ax: "Axes | None" = None) -> "Axes":
+    """Draw a bar for each row's score, the best at the top, with its count at the end.
+
+    Parameters
+    ----------
+    ranking : Ranking
+    top : int or None
+        How many rows to draw; None for all.
+    ax : Matplotlib axes, optional
+        Where to draw; a new figure by default. The axes are returned.
+    """
+    rows = best_rows(ranking, top)
+    (measure, *labels), style = labels_of([rows.measure, *(" ".join(row.words) for row in rows)])
+    ax = axes_of(ax, (6.4, min(0.9 + _INCHES_A_ROW * len(rows), _MOST_INCHES)))
+    finite = np.isfinite(rows.scores)
+    drawn = ax.barh(range(len(rows)), np.where(finite, rows.scores, 0), height=0.7)
+    notes = [
+        f"×{round(row.count, 1):,}" + ("" if is_finite else f" (score {row.score})")
+        for row, is_finite in zip(rows, finite, strict=True)
+    ]
+    ax.bar_label(drawn, notes, padding=3, fontsize="small", color="0.4")
+    ax.set_yticks(range(len(rows)), labels, **style)
+    ax.set_ylim(len(rows) - 0.4, -0.6)
+    ax.set_xlabel(measure, **style)
+    ax.margins(x=0.14)
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def heatmap(
+    pairs: PairCounts,
+    words: Iterable[str],
+    *,
+    measure: MeasureLike = "npmi",
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw the score of each pair of some words: a row is a focus word, a column a context word.
+
+    A pair that never occurs is grey.
+
+    Parameters
+    ----------
+    pairs : PairCounts
+    words : list of str
+        In the order to draw them. In a tagged corpus, a bare form stands for it under every tag.
+    measure : str or callable
+        As in `PairCounts.score`.
+    ax : Matplotlib axes, optional
+        As in `bars`.
+    """
+    if not isinstance(pairs, PairCounts):
+        raise TypeError(
+            f"pairs must be a PairCounts; found {_checks.describe(pairs)}. "
+            "Make one with fc.count_pairs(corpus)"
+        )
+    ids = _ids_of(pairs, words)
+    scores = np.ma.masked_invalid(_scores_among(pairs, ids, measure))
+    (name, *labels), style = labels_of([resolve(measure).name, *(pairs.vocabulary[i] for i in ids)])
+    side = 0.35 * len(ids) + _INCHES_A_LETTER * max(map(_display.width, labels))
+    side = min(max(side, 3), _MOST_INCHES)
+    ax = axes_of(ax, (side + 1.6, side + 0.3))
+    reach = (np.abs(scores).max() if scores.count() else 0) or 1
+    signed = bool((scores.filled(0) < 0).any())
+    colours = _checks.import_extra("matplotlib", "plot").colormaps["RdBu" if signed else "Blues"]
+    image = ax.imshow(
+        scores, cmap=colours.with_extremes(bad="0.8"), vmin=-reach * signed, vmax=reach
+    )
+    ax.set_xticks(range(len(ids)), labels, rotation=45, ha="right", rotation_mode="anchor", **style)
+    ax.set_yticks(range(len(ids)), labels, **style)
+    ax.tick_params(length=0)
+    ax.figure.colorbar(image, ax=ax, shrink=0.8).set_label(name, **style)
+    return ax
+
+
+def _ids_of(pairs: PairCounts, words: Iterable[str]) -> list[int]:
+    ids: list[int] = []
+    for word in _checks.strings("words", words):
+        matches = np.flatnonzero(pairs.vocabulary._matching([word], "words")).tolist()
+        if not matches:
+            raise ValueError(pairs.vocabulary._explain_unknown(word))
+        ids += matches
+    if not ids:
+        raise ValueError("words must name at least one word; found none")
+    return list(dict.fromkeys(ids))
+
+
+def _scores_among(pairs: PairCounts, ids: list[int], measure: MeasureLike) -> Floats:
+    places = np.full(len(pairs.vocabulary), -1)
+    places[ids] = range(len(ids))
+    matrix = pairs.matrix
+    offsets = matrix.indptr.astype(np.int64)
+    entries = concatenated_ranges(offsets[ids], np.diff(offsets)[ids])
+    keep = np.zeros(len(pairs), np.bool_)
+    keep[entries] = places[matrix.indices[entries]] >= 0
+    among = pairs.filter(keep)
+    focus, context = places[among._ids_at(np.arange(len(among)))].T
+    scores = np.full((len(ids), len(ids)), np.nan)
+    scores[focus, context] = among.score(measure)
+    return scores

@@ -1,0 +1,80 @@
+"""Users' words as Matplotlib text: never maths, and Hangul in a font that has it."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from .. import _checks, _display
+
+_WIDEST_LABEL = 40
+_HANGUL = re.compile("[\u3131-\u318e\uac00-\ud7a3]")
+_JAMO = re.compile("[\u1100-\u11ff]")
+_PREFERRED_FONTS = (
+    "Noto Sans CJK KR",
+    "Noto Sans KR",
+    "Apple SD Gothic Neo",
+    "Malgun Gothic",
+    "NanumGothic",
+    "AppleGothic",
+)
+
+
+def labels_of(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
+    """What to draw for these texts, and the text properties to draw it with."""
+    matplotlib = _checks.import_extra("matplotlib", "plot")
+    labels = [_display.shortened(_readable(text), _WIDEST_LABEL) for text in texts]
+    style: dict[str, Any] = {"parse_math": False, "usetex": False}
+    if hangul := set(_HANGUL.findall("".join(labels))):
+        if font := _font_with(hangul):
+            style["fontfamily"] = [*matplotlib.rcParams["font.family"], font]
+        else:
+            warnings.warn(
+                "no installed font has Hangul, so it is drawn as boxes. Install Noto Sans KR or "
+                "NanumGothic (on Debian, Ubuntu and Colab: apt install fonts-nanum)",
+                stacklevel=3,
+            )
+            # Or Matplotlib would warn again for each syllable.
+            labels = [_HANGUL.sub("□", label) for label in labels]
+    return labels, style
+
+
+def _readable(text: str) -> str:
+    return _JAMO.sub(_as_letter, unicodedata.normalize("NFC", _display.printable(text)))
+
+
+def _as_letter(jamo: re.Match[str]) -> str:
+    """Kiwi spells the ending ㄴ as the final of a syllable, which few fonts can draw alone."""
+    with suppress(KeyError):
+        return unicodedata.lookup(f"HANGUL LETTER {unicodedata.name(jamo[0]).split()[-1]}")
+    return jamo[0]
+
+
+def _font_with(characters: set[str]) -> str | None:
+    fonts = _checks.import_extra("matplotlib.font_manager", "plot")
+    for entry in _installed(fonts):
+        # The "last resort" fonts have a box for every character.
+        if "lastresort" not in entry.name.replace(" ", "").lower():
+            with suppress(OSError, RuntimeError):
+                font = fonts.get_font(entry.fname)
+                if all(font.get_char_index(ord(character)) for character in characters):
+                    return str(entry.name)
+    return None
+
+
+def _installed(fonts: Any) -> Iterator[Any]:
+    """The fonts that Matplotlib has listed, the best first, and then any installed since."""
+    listed = fonts.fontManager.ttflist
+    ranks = {name: rank for rank, name in enumerate(_PREFERRED_FONTS)}
+
+    def best_first(entries: list[Any]) -> list[Any]:
+        return sorted(entries, key=lambda entry: (ranks.get(entry.name, len(ranks)), entry.name))
+
+    yield from best_first(listed)
+    n_listed = len(listed)
+    for path in set(fonts.findSystemFonts()) - {entry.fname for entry in listed}:
+        with suppress(OSError, RuntimeError, ValueError):
+            fonts.fontManager.addfont(path)
+    yield from best_first(listed[n_listed:])
