@@ -2,13 +2,14 @@
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
 from .buffer cimport Buffer, extend, reserve, to_array
 from .intrinsics cimport is_set
-from .text cimport append_text
+from .sieve cimport Sieve, admit, new_sieve, passes
+from .text cimport append_text, move_down
 from .trie cimport Trie, edge_key, find_edge, node_t, prefetch_edge
 from .typedefs cimport flag_t, position_t, slot_t, word_t
 from .word_table cimport Span, WordTable
@@ -67,6 +68,10 @@ cdef inline bint push(Buffer* matches, Match match) noexcept nogil:
     if place != NULL:
         place[0] = match
     return place != NULL
+
+
+cdef inline uint64_t opening(slot_t first, slot_t second) noexcept nogil:
+    return <uint64_t>first << 32 | second
 
 
 cdef inline bint beats(const Match* a, const Match* b) noexcept nogil:
@@ -152,6 +157,8 @@ cdef class PhraseFinder:
     cdef node_t[::1] first_nodes    # by word, after a first entry for -1; 0 if it starts nothing
     cdef int32_t[::1] phrases       # by node; -1 if none ends there
     cdef uint8_t[::1] continues     # by node
+    cdef Sieve openings             # the first two words of each phrase
+    cdef object opening_bits
     cdef list joined                # by row, once it has been met as plain strings
     cdef object as_token
     cdef object join
@@ -170,6 +177,11 @@ cdef class PhraseFinder:
         every_word = np.arange(-1, len(words), dtype=np.int32).reshape(-1, 1)
         self.first_nodes = self.trie.nodes(every_word, add=False).clip(0)
         self.phrases, self.continues = phrases, continues
+        self.opening_bits = new_sieve(&self.openings, len(rows))
+        cdef const word_t[:, :] view = rows
+        cdef Py_ssize_t i
+        for i in range(view.shape[0]):
+            admit(&self.openings, opening(view[i, 0], view[i, 1]))
 
     cdef inline node_t child(self, node_t node, word_t word) noexcept nogil:
         return find_edge(&self.trie.edges, edge_key(node, 0, word)).child if word >= 0 else 0
@@ -195,12 +207,19 @@ cdef class PhraseFinder:
     cdef bint scan(self, Search* search, const Word* words, Py_ssize_t n_words,
                    position_t origin) noexcept nogil:
         """Look for the phrases that start at the first GROUP of these words."""
-        cdef Py_ssize_t i, size = min(n_words - 1, <Py_ssize_t>GROUP)
+        cdef Py_ssize_t i, k, n_starts = 0
+        cdef int starts[GROUP]
         cdef node_t nodes[GROUP]
-        for i in range(size):
+        for i in range(min(n_words - 1, <Py_ssize_t>GROUP)):
+            starts[n_starts] = <int>i
+            n_starts += (passes(&self.openings, opening(words[i].whole, words[i + 1].whole))
+                         | (max(words[i].form, words[i + 1].form) >= 0))
+        for k in range(n_starts):
+            i = starts[k]
             nodes[i] = self.first_nodes[words[i].whole + 1]
             prefetch_edge(&self.trie.edges, edge_key(nodes[i], 0, words[i + 1].whole))
-        for i in range(size):
+        for k in range(n_starts):
+            i = starts[k]
             if origin + i >= search.reach:
                 if search.rivals.size and not settle(search):
                     return False
@@ -287,7 +306,7 @@ cdef class PhraseFinder:
         cdef Buffer text = Buffer(NULL, 0, 0)
         cdef Word words[GROUP + LONGEST]
         cdef Py_ssize_t start = 0, size
-        cdef bint tagged = False, ok = reserve(&text, 16 * GROUP)
+        cdef bint tagged = False, ok = reserve(&text, GROUP)
         try:
             while ok and start < len(tokens):
                 size = min(len(tokens) - start, GROUP + self.longest)
@@ -331,12 +350,10 @@ cdef class PhraseFinder:
                     token = self.join(merged[match.start:match.start + match.length])
                     if not tagged:
                         self.joined[match.phrase] = token
-                while read < match.start:
-                    merged[written] = merged[read]
-                    read += 1
-                    written += 1
+                move_down(merged, written, read, match.start)
+                written += match.start - read
                 merged[written] = token
-                read += match.length
+                read = match.start + match.length
                 written += 1
         finally:
             end_search(&search)

@@ -3,18 +3,34 @@
 cimport cython
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.math cimport INFINITY
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
+from libc.string cimport memcpy, memset
 
 from .buffer cimport Buffer, reserve
 from .candidates cimport Candidates, Formula, find_entry, head_t, home, key_of, score_of
 from .intrinsics cimport prefetch
-from .text cimport append_text
-from .typedefs cimport count_t, word_t
+from .sieve cimport Sieve, admit, new_sieve, passes
+from .text cimport append_text, move_down
+from .typedefs cimport count_t, position_t, word_t
 from .word_table cimport PADDING, Span, WordTable
 
 
 cdef uint64_t UNSEEN = <uint64_t>-1
+
+# Eight bytes loaded from 8 - k keep the first k bytes of a text, in either byte order.
+cdef uint8_t KEEP[16]
+memset(KEEP, 0xFF, 8)
+
+
+cdef inline uint64_t fingerprint(const uint8_t* text, Span span) noexcept:
+    """From the length and the first and last eight bytes of part of a padded text."""
+    cdef Py_ssize_t length = span.end - span.start, size = min(length, 8)
+    cdef uint64_t first, last, keep
+    memcpy(&first, text + span.start, 8)
+    memcpy(&last, text + span.end - size, 8)
+    memcpy(&keep, KEEP + 8 - size, 8)
+    return (first & keep) * 0x9E3779B97F4A7C15ULL + (last & keep) + length
 
 
 @cython.final
@@ -23,11 +39,18 @@ cdef class PhraseScores:
 
     cdef WordTable phrases
     cdef const double[::1] scores
+    cdef Sieve sieve
+    cdef object sieve_bits
 
     def __cinit__(self, WordTable phrases not None, const double[::1] scores not None):
         if len(phrases) != scores.shape[0]:
             raise ValueError("each phrase needs one score")
         self.phrases, self.scores = phrases, scores
+        self.sieve_bits = new_sieve(&self.sieve, phrases.n_words)
+        cdef const position_t* offsets = <position_t*>phrases.offsets.data
+        cdef size_t i
+        for i in range(phrases.n_words):
+            admit(&self.sieve, fingerprint(phrases.text.data, Span(offsets[i], offsets[i + 1])))
 
 
 @cython.final
@@ -45,6 +68,7 @@ cdef class Sentence:
     # One allocation, with room for one of each a token.
     cdef Span* spans
     cdef Span* joined
+    cdef Span* likely
     cdef Py_ssize_t* places
     cdef double* scores
     cdef uint64_t* keys
@@ -53,14 +77,17 @@ cdef class Sentence:
     def __cinit__(self, tokens, delimiter, WordTable connectors not None, refuse):
         self.tokens = list(tokens)
         cdef Py_ssize_t i, n = len(self.tokens), n_places = 0
-        self.spans = <Span*>malloc(1 + n * (2 * sizeof(Span) + sizeof(Py_ssize_t) + sizeof(double)
+        self.spans = <Span*>malloc(1 + n * (3 * sizeof(Span) + sizeof(Py_ssize_t) + sizeof(double)
                                             + sizeof(uint64_t) + sizeof(word_t)))
-        if self.spans == NULL or not reserve(&self.text, 16 * n + PADDING):
+        if self.spans == NULL or not reserve(&self.text, 8 * n + PADDING):
             raise MemoryError("no memory for a sentence")
         if not isinstance(delimiter, str):
             raise TypeError("delimiter must be a str")
+        append_text(&self.text, delimiter)
+        cdef int glue = self.text.data[0] if self.text.size == 1 else -1
         self.joined = self.spans + n
-        self.scores = <double*>(self.joined + n)
+        self.likely = self.joined + n
+        self.scores = <double*>(self.likely + n)
         self.keys = <uint64_t*>(self.scores + n)
         self.places = <Py_ssize_t*>(self.keys + n)
         self.ids = <word_t*>(self.places + n)
@@ -72,7 +99,12 @@ cdef class Sentence:
             self.spans[i].start = self.text.size
             append_text(&self.text, token)
             self.spans[i].end = self.text.size
-            append_text(&self.text, delimiter)
+            if glue >= 0:
+                # One byte fits in the padding that the token left.
+                self.text.data[self.text.size] = <uint8_t>glue
+                self.text.size += 1
+            else:
+                append_text(&self.text, delimiter)
             self.ids[i], self.scores[i] = -1, -INFINITY
         if connectors.n_words:
             connectors.find(self.text.data, self.spans, n, self.ids)
@@ -133,11 +165,14 @@ cdef class Sentence:
                 find_entry(&counts.pairs.entries, self.keys[k]).value)
 
     def score_by_table(self, PhraseScores table not None):
-        cdef Py_ssize_t k
-        table.phrases.find(self.text.data, self.joined, self.n_candidates, self.ids)
+        cdef Py_ssize_t k, i, n_likely = 0
         for k in range(self.n_candidates):
-            if <size_t>self.ids[k] < <size_t>table.scores.shape[0]:
-                self.scores[k] = table.scores[self.ids[k]]
+            self.keys[n_likely], self.likely[n_likely] = k, self.joined[k]
+            n_likely += passes(&table.sieve, fingerprint(self.text.data, self.joined[k]))
+        table.phrases.find(self.text.data, self.likely, n_likely, self.ids)
+        for i in range(n_likely):
+            if <size_t>self.ids[i] < <size_t>table.scores.shape[0]:
+                self.scores[self.keys[i]] = table.scores[self.ids[i]]
 
     def score_by_dict(self, scores):
         cdef Py_ssize_t k
@@ -160,10 +195,8 @@ cdef class Sentence:
             tokens = [(token, None) for token in tokens]
         while k < self.n_candidates:
             if self.scores[k] > threshold:
-                while read < self.places[k]:
-                    tokens[written] = tokens[read]
-                    read += 1
-                    written += 1
+                move_down(tokens, written, read, self.places[k])
+                written += self.places[k] - read
                 phrase = self.phrase(k)
                 tokens[written] = (phrase, self.scores[k]) if with_scores else phrase
                 read = self.places[k + 1] + 1

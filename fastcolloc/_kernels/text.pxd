@@ -1,5 +1,7 @@
-# Python strings laid end to end as UTF-8, ready for a word table.
+# Lists of Python strings: laid end to end as UTF-8 for a word table, and closed up once merged.
 
+from cpython.object cimport PyObject
+from cpython.sequence cimport PySequence_Fast_ITEMS
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH
 from libc.string cimport memcpy
 
@@ -23,3 +25,11 @@ cdef inline int append_text(Buffer* text, string) except -1:
     else:
         text.size = put_string(text.data + text.size, string) - text.data
     return 0
+
+
+cdef inline void move_down(list items, Py_ssize_t to, Py_ssize_t start, Py_ssize_t end) noexcept:
+    """Move items[start:end] down to `to`. They are swapped, so no reference count changes."""
+    cdef PyObject** slots = PySequence_Fast_ITEMS(items)
+    cdef Py_ssize_t i
+    for i in range(end - start):
+        slots[to + i], slots[start + i] = slots[start + i], slots[to + i]
