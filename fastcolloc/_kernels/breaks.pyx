@@ -7,6 +7,17 @@ from .typedefs cimport position_t, word_t
 import numpy as np
 
 
+cdef inline Py_ssize_t copy_words(const word_t* stream, Py_ssize_t size,
+                                  const word_t[::1] renumber, word_t* out) noexcept nogil:
+    """Renumber up to the first break, and return how many words that was."""
+    cdef Py_ssize_t i
+    for i in range(size):
+        if stream[i] < 0 or renumber[stream[i]] < 0:
+            return i
+        out[i] = renumber[stream[i]]
+    return size
+
+
 @cython.final
 cdef class Assembler:
     """Takes the stream block by block, so a run of punctuation or blank lines may span blocks."""
@@ -31,15 +42,22 @@ cdef class Assembler:
         ends = np.empty(stream.shape[0], np.int64)
         cdef word_t[::1] ids_out = ids
         cdef position_t[::1] ends_out = ends
-        cdef Py_ssize_t i, n_ids = 0, n_ends = 0
+        cdef Py_ssize_t i = 0, run, n_ids = 0, n_ends = 0
         cdef word_t item
         cdef bint after_gap = self.after_gap, has_text = self.has_text
         cdef int line_breaks = self.line_breaks
         with nogil:
-            for i in range(stream.shape[0]):
-                item = stream[i]
-                if item >= 0:
-                    item = renumber[item]
+            while i < stream.shape[0]:
+                if line_breaks == 0:
+                    run = copy_words(&stream[i], stream.shape[0] - i, renumber, &ids_out[n_ids])
+                    i += run
+                    n_ids += run
+                    if run:
+                        has_text, after_gap = True, False
+                    if i == stream.shape[0]:
+                        break
+                item = stream[i] if stream[i] < 0 else renumber[stream[i]]
+                i += 1
                 if item == LINE_BREAK:
                     line_breaks = min(line_breaks + has_text, 2)
                     if line_breaks < 2 or not self.blank_line_ends_document:
@@ -55,10 +73,10 @@ cdef class Assembler:
                     n_ids += 1
                     after_gap = True
                 has_text, line_breaks = True, 0
-                # Written always and kept sometimes: punctuation is too common to branch on.
-                ids_out[n_ids] = max(item, <word_t>GAP)
-                n_ids += (item != PUNCTUATION) | (self.punctuation_is_gap & (not after_gap))
-                after_gap = (item == GAP) | ((item < 0) & (self.punctuation_is_gap | after_gap))
+                if item != PUNCTUATION or (self.punctuation_is_gap and not after_gap):
+                    ids_out[n_ids] = max(item, <word_t>GAP)
+                    n_ids += 1
+                    after_gap = item < 0
         self.n_ids += n_ids
         self.after_gap, self.has_text, self.line_breaks = after_gap, has_text, line_breaks
         return ids[:n_ids], ends[:n_ends]

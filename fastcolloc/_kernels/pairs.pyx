@@ -1,11 +1,11 @@
 """Counts the words in the windows around each word, one row of the matrix at a time."""
 
 cimport cython
-from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
 from .buffer cimport Buffer, extend, to_array
 from .intrinsics cimport is_set, prefetch
+from .partition cimport SIZE_BITS, WindowRecord
 from .sort cimport sort_ids
 from .typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 
@@ -14,26 +14,20 @@ import numpy as np
 
 cdef enum:
     # Windows lie all over the corpus: ask for them this many occurrences ahead.
-    LOOK_AHEAD = 12
-
-
-# The low 32 bits of a token's position and of its document's index.
-cdef struct Occurrence:
-    uint32_t position
-    uint32_t document
+    LOOK_AHEAD = 16
 
 
 @cython.final
 cdef class PairKernel:
     """One thread's table: the sums of one row, addressed by the context word's id.
 
-    `weights` has an integer for each place from `left` before the focus to `right` after it, 0
-    for the focus itself. With None, every other token within reach weighs 1. The slot past the
-    last word collects the gaps.
+    `weights` has an integer for each place from `left` before the focus to the window's end, 0
+    for the focus itself. With None, every other token weighs 1. The slot past the last word
+    collects the gaps.
     """
 
     cdef slot_t n_words
-    cdef position_t left, right
+    cdef position_t left
     cdef const count_t[::1] weights
     cdef const flag_t[::1] stop
     cdef count_t[::1] table
@@ -41,10 +35,9 @@ cdef class PairKernel:
     cdef Buffer columns
     cdef Buffer sums
 
-    def __init__(self, slot_t n_words, position_t left, position_t right,
-                 const count_t[::1] weights, const flag_t[::1] stop not None):
-        self.n_words, self.left, self.right = n_words, left, right
-        self.weights, self.stop = weights, stop
+    def __init__(self, slot_t n_words, position_t left, const count_t[::1] weights,
+                 const flag_t[::1] stop not None):
+        self.n_words, self.left, self.weights, self.stop = n_words, left, weights, stop
         self.table = np.zeros(n_words + 1, np.int64)
         self.used = np.empty((2, n_words + 2), np.uint32)
 
@@ -52,10 +45,9 @@ cdef class PairKernel:
         free(self.columns.data)
         free(self.sums.data)
 
-    def count(self, const word_t[::1] ids not None, const position_t[::1] offsets not None,
-              const word_t[:, ::1] records not None, const position_t[::1] bounds not None,
-              tuple earlier not None):
-        """Add the windows of records[bounds[i]:bounds[i + 1]] to row i of some earlier rows.
+    def count(self, const word_t[::1] ids not None, const word_t[:, ::1] records not None,
+              const position_t[::1] bounds not None, slot_t first_word, tuple earlier not None):
+        """Add the windows records[bounds[i]:bounds[i + 1]] of first_word + i to its earlier row.
 
         Rows go in and come out as (row offsets, sorted columns, sums).
         """
@@ -74,8 +66,8 @@ cdef class PairKernel:
                     self.used[0, k] = old_columns[old_offsets[row] + k]
                     self.table[self.used[0, k]] = old_sums[old_offsets[row] + k]
                 if bounds[row] < bounds[row + 1]:
-                    n_used = self.add_windows(ids, offsets, records, bounds[row], bounds[row + 1],
-                                              n_used)
+                    n_used = self.add_windows(ids, records, bounds[row], bounds[row + 1],
+                                              <slot_t>(first_word + row), n_used)
                 ok = self.emit(n_used)
                 if not ok:
                     break
@@ -84,43 +76,54 @@ cdef class PairKernel:
             raise MemoryError("no memory for the rows of the matrix")
         return row_offsets, to_array(&self.columns, np.int32), to_array(&self.sums, np.int64)
 
-    cdef inline Py_ssize_t add_windows(self, const word_t[::1] ids, const position_t[::1] offsets,
-                                       const word_t[:, ::1] records, Py_ssize_t first,
-                                       Py_ssize_t last, Py_ssize_t n_used) noexcept nogil:
-        cdef const Occurrence* occurrences = <const Occurrence*>&records[0, 0]
-        cdef const Occurrence* ahead
+    cdef Py_ssize_t add_windows(self, const word_t[::1] ids, const word_t[:, ::1] records,
+                                Py_ssize_t first, Py_ssize_t last, slot_t focus_word,
+                                Py_ssize_t n_used) noexcept nogil:
+        """Add to the table, list the slots that this fills in `used`, and return their number."""
+        cdef const WindowRecord* windows = <const WindowRecord*>&records[0, 0]
+        cdef const word_t* corpus = &ids[0]
         cdef count_t* table = &self.table[0]
         cdef slot_t* used = &self.used[0, 0]
         cdef slot_t word, n_words = self.n_words
-        cdef position_t left = self.left, right = self.right, size = ids.shape[0]
-        cdef position_t focus, start, end, place
-        cdef Py_ssize_t i, document, last_document = offsets.shape[0] - 2
-        cdef const count_t* weights = NULL
+        cdef position_t n_ids = ids.shape[0], final = records.shape[0] - 1, start, size, skipped
+        cdef Py_ssize_t i, k
         cdef count_t seen, weight
-        if self.weights is not None:
-            weights = &self.weights[left]
-        # A gap's slot is never empty, so it is never listed.
+        cdef bint flat = self.weights is None, focus_is_listed = table[focus_word] > 0
+        cdef WindowRecord window
+        # A slot that is not empty is never listed. Unweighted, it is quicker to count the focus
+        # with the rest of its window and take it off afterwards.
         table[n_words] = 1
+        table[focus_word] += 1
         for i in range(first, last):
             if is_set(&self.stop[0]):
                 break
-            ahead = occurrences + min(i + LOOK_AHEAD, records.shape[0] - 1)
-            prefetch(&ids[0] + max(<position_t>ahead.position - min(left, 8), 0))
-            prefetch(&ids[0] + min(<position_t>ahead.position + min(right, 8), size))
-            prefetch(&offsets[0] + min(<Py_ssize_t>ahead.document, last_document))
+            window = windows[min(i + LOOK_AHEAD, final)]
+            prefetch(corpus + min(<position_t>window.start, n_ids))
+            prefetch(corpus + min(window.start + min(size_of(window), 16), n_ids) - 1)
             # Clamped, since a record is rubbish if the ids changed while they were scattered.
-            focus = min(<position_t>occurrences[i].position, size - 1)
-            document = min(<Py_ssize_t>occurrences[i].document, last_document)
-            start = max(focus - left, offsets[document], 0)
-            end = min(focus + right + 1, offsets[document + 1], size)
-            for place in range(start, end):
-                word = min(<slot_t>ids[place], n_words)
-                weight = place != focus if weights == NULL else weights[place - focus]
-                seen = table[word]
-                table[word] = seen + weight
-                used[n_used] = word
-                n_used += (seen == 0) & (weight != 0)
-        return n_used
+            window = windows[i]
+            start = window.start
+            size = min(size_of(window), n_ids - start)
+            if flat:
+                for k in range(size):
+                    word = min(<slot_t>corpus[start + k], n_words)
+                    seen = table[word]
+                    table[word] = seen + 1
+                    used[n_used] = word
+                    n_used += seen == 0
+            else:
+                skipped = max(self.left - (window.focus_and_size >> SIZE_BITS), 0)
+                for k in range(min(size, self.weights.shape[0] - skipped)):
+                    word = min(<slot_t>corpus[start + k], n_words)
+                    weight = self.weights[skipped + k]
+                    seen = table[word]
+                    table[word] = seen + weight
+                    used[n_used] = word
+                    n_used += (seen == 0) & (weight != 0)
+        seen = table[focus_word] - 1 - (last - first if flat else 0)
+        table[focus_word] = max(seen, <count_t>focus_is_listed)
+        used[n_used] = focus_word
+        return n_used + (table[focus_word] > 0 and not focus_is_listed)
 
     cdef inline bint emit(self, Py_ssize_t n_used) noexcept nogil:
         """Move the table's row to the output."""
@@ -139,6 +142,10 @@ cdef class PairKernel:
             sums[i] = table[words[i]]
             table[words[i]] = 0
         return True
+
+
+cdef inline position_t size_of(WindowRecord window) noexcept nogil:
+    return window.focus_and_size & ((1 << SIZE_BITS) - 1)
 
 
 def distinct_words(const word_t[::1] ids not None, const position_t[::1] offsets not None,

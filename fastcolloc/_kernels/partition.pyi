@@ -2,6 +2,8 @@ from typing import final
 
 from .._typing import Flag, Ids, Integers
 
+LARGEST_WINDOW: int
+
 def count_words(ids: Ids, counts: Integers, stop: Flag) -> None: ...
 
 @final
@@ -10,13 +12,5 @@ class Sweep:
     def tally(
         self, start: int, end: int, counts: Integers, documents: Integers | None = None
     ) -> None: ...
-    def scatter(
-        self,
-        start: int,
-        end: int,
-        first_word: int,
-        cursors: Integers,
-        records: Ids,
-        n_following: int,
-        with_position: bool,
-    ) -> None: ...
+    def scatter_following(self, start: int, end: int, first_word: int, cursors: Integers, records: Ids, n_following: int) -> None: ...
+    def scatter_windows(self, start: int, end: int, first_word: int, cursors: Integers, records: Ids, left: int, right: int) -> None: ...

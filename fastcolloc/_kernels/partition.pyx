@@ -1,22 +1,35 @@
-"""Sweeps over a corpus that size and fill one partition for each word."""
+"""Sweeps over a corpus that size and fill one partition for each word.
+
+A sweep takes a block of tokens through several short loops. One long loop does the same work at
+half the speed, because each store's address would wait for the loads before it.
+"""
 
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
 
 from .intrinsics cimport is_set, prefetch
 from .typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 
+LARGEST_WINDOW = (1 << SIZE_BITS) - 1
+
 
 cdef enum:
-    BLOCK = 2048
-    LOOK_AHEAD = 16
+    BLOCK = 256
 
 
-# The places of a block that hold one of the words asked for, and those words less the first.
+# Some tokens of a block: their places in it, their words, and the rows of their records.
 cdef struct Hits:
+    Py_ssize_t size
     slot_t places[BLOCK]
-    slot_t words[BLOCK + 2 * LOOK_AHEAD]
+    slot_t words[BLOCK]
+    uint64_t rows[BLOCK]
+
+
+cdef struct Document:
+    Py_ssize_t index
+    position_t start
+    position_t end
 
 
 def count_words(const word_t[::1] ids not None, count_t[::1] counts not None,
@@ -26,16 +39,21 @@ def count_words(const word_t[::1] ids not None, count_t[::1] counts not None,
     cdef position_t start = 0, i
     with nogil:
         while start < ids.shape[0] and not is_set(&stop[0]):
-            for i in range(start, min(start + BLOCK, ids.shape[0])):
+            for i in range(start, min(start + 64 * BLOCK, ids.shape[0])):
                 word = ids[i]
                 if word < n_words:
                     counts[word] += 1
-            start += BLOCK
+            start += 64 * BLOCK
 
 
 @cython.final
 cdef class Sweep:
-    """Visits the tokens that directly follow `prefix` in their document: all, if it is empty."""
+    """Visits the tokens that directly follow `prefix` in their document: all, if it is empty.
+
+    Both ways to scatter write a record for each token in [start, end), at its word's cursor,
+    and advance that. `cursors` are for a range of words from `first_word`, with one more for all
+    other tokens. A cursor that is past `records` skips its word.
+    """
 
     cdef const word_t[::1] ids
     cdef const position_t[::1] offsets
@@ -54,125 +72,174 @@ cdef class Sweep:
         plus one.
         """
         cdef Hits hits
-        cdef Py_ssize_t i, n_hits, document = self.document_at(start)
-        cdef slot_t word
+        cdef Document document = self.document_at(start)
+        cdef Py_ssize_t i
         cdef bint count_documents = documents is not None
         with nogil:
             while start < end and not is_set(&self.stop[0]):
-                n_hits = self.select(start, end, 0, counts.shape[0], &hits)
-                for i in range(n_hits):
-                    document = self.advance(document, start + hits.places[i])
-                    if not self.follows_prefix(start + hits.places[i], document):
-                        continue
-                    word = hits.words[i]
-                    counts[word] += 1
-                    if count_documents:
-                        documents[word, 0] += documents[word, 1] != document + 1
-                        documents[word, 1] = document + 1
+                self.select(start, end, 0, counts.shape[0], &document, &hits)
+                for i in range(hits.size):
+                    counts[hits.words[i]] += 1
+                if count_documents:
+                    for i in range(hits.size):
+                        self.advance(&document, start + hits.places[i])
+                        documents[hits.words[i], 0] += (
+                            documents[hits.words[i], 1] != document.index + 1)
+                        documents[hits.words[i], 1] = document.index + 1
                 start += BLOCK
 
-    def scatter(self, position_t start, position_t end, word_t first_word,
-                position_t[::1] cursors not None, word_t[:, ::1] records not None,
-                Py_ssize_t n_following, bint with_position):
-        """Write a record for each token in [start, end) that has a cursor, and advance that.
+    def scatter_following(self, position_t start, position_t end, word_t first_word,
+                          position_t[::1] cursors not None, word_t[:, ::1] records not None,
+                          Py_ssize_t n_following):
+        """A record is the next ids, up to a gap where the document ends.
 
-        A word's cursor is cursors[word - first_word]; one that is past `records` skips the word.
-        A record holds the next `n_following` ids, with a gap where the document ends; then, as
-        far as it is wide, the low 32 bits of the position if asked for, and of the document.
+        If it is wider, the low 32 bits of the document's index come last.
         """
         cdef Hits hits
-        cdef Py_ssize_t i, n_hits, document = self.document_at(start)
-        cdef Py_ssize_t width = records.shape[1]
-        cdef bint with_document = width > n_following + with_position
-        cdef uint64_t row, n_records = records.shape[0]
-        cdef position_t position
+        cdef Document document = self.document_at(start)
+        cdef Py_ssize_t i, k, width = records.shape[1]
+        cdef uint64_t n_records = records.shape[0]
+        cdef position_t following
         cdef word_t* record
-        if n_records == 0:
+        if n_records == 0 or start >= end:
             return
-        cdef word_t* first_record = &records[0, 0]
+        cdef const word_t* ids = &self.ids[0]
         with nogil:
             while start < end and not is_set(&self.stop[0]):
-                n_hits = self.select(start, end, first_word, cursors.shape[0], &hits)
-                for i in range(n_hits):
-                    prefetch(&cursors[hits.words[i + 2 * LOOK_AHEAD]])
-                    row = cursors[hits.words[i + LOOK_AHEAD]]
-                    prefetch(first_record + min(row + 1, n_records) * width)
-                    position = start + hits.places[i]
-                    document = self.advance(document, position)
-                    row = cursors[hits.words[i]]
-                    if row >= n_records or not self.follows_prefix(position, document):
+                self.place(start, end, first_word, cursors, records, &document, &hits)
+                for i in range(hits.size):
+                    if hits.rows[i] >= n_records:
                         continue
-                    cursors[hits.words[i]] = row + 1
-                    record = first_record + row * width
-                    if with_position:
-                        record[n_following] = <word_t>position
-                    if with_document:
-                        record[width - 1] = <word_t>document
-                    if n_following:
-                        self.copy_following(position + 1, document, n_following, record)
+                    record = &records[hits.rows[i], 0]
+                    following = start + hits.places[i] + 1
+                    self.advance(&document, following - 1)
+                    record[width - 1] = <word_t>document.index
+                    if following + n_following <= document.end:
+                        copy_ids(record, ids + following, n_following)
+                    else:
+                        for k in range(n_following):
+                            record[k] = ids[following + k] if following + k < document.end else -1
                 start += BLOCK
 
-    cdef inline Py_ssize_t select(self, position_t start, position_t end, slot_t first_word,
-                                  slot_t n_words, Hits* hits) noexcept nogil:
+    def scatter_windows(self, position_t start, position_t end, word_t first_word,
+                        position_t[::1] cursors not None, word_t[:, ::1] records not None,
+                        position_t left, position_t right):
+        """A record is a WindowRecord: where the token's window lies, cut to its document."""
+        cdef Hits hits
+        cdef Document document = self.document_at(start)
+        cdef Py_ssize_t i
+        cdef uint64_t n_records = records.shape[0]
+        cdef position_t focus, first, last
+        if n_records == 0:
+            return
+        cdef WindowRecord* out = <WindowRecord*>&records[0, 0]
+        with nogil:
+            while start < end and not is_set(&self.stop[0]):
+                self.place(start, end, first_word, cursors, records, &document, &hits)
+                for i in range(hits.size):
+                    if hits.rows[i] >= n_records:
+                        continue
+                    focus = start + hits.places[i]
+                    self.advance(&document, focus)
+                    first = max(focus - left, document.start)
+                    last = min(focus + right + 1, document.end)
+                    out[hits.rows[i]] = WindowRecord(
+                        <uint32_t>first,
+                        <uint32_t>(focus - first) << SIZE_BITS | <uint32_t>(last - first))
+                start += BLOCK
+
+    cdef inline void place(self, position_t start, position_t end, slot_t first_word,
+                           position_t[::1] cursors, word_t[:, ::1] records, Document* document,
+                           Hits* hits) noexcept nogil:
+        """Find a block's hits, give each its row, and ask for that row's memory."""
+        cdef slot_t n_words = <slot_t>cursors.shape[0] - 1
+        cdef const word_t* ids = &self.ids[start]
+        cdef const char* first_record = <const char*>&records[0, 0]
+        cdef uint64_t row, n_records = records.shape[0], record_size = records.strides[0]
+        cdef Py_ssize_t i, size = min(end - start, <position_t>BLOCK)
+        if self.prefix.shape[0] or 2 * records.shape[0] < self.ids.shape[0]:
+            self.select(start, end, first_word, n_words, document, hits)
+            size = hits.size
+        else:
+            # Most tokens are wanted, so it is quicker to let the others use the spare cursor.
+            hits.size = size
+            for i in range(size):
+                hits.places[i] = <slot_t>i
+                hits.words[i] = min(<slot_t>ids[i] - first_word, n_words)
+        for i in range(size):
+            row = cursors[hits.words[i]]
+            cursors[hits.words[i]] = row + 1
+            hits.rows[i] = row
+            prefetch(first_record + min(row, n_records) * record_size)
+
+    cdef inline void select(self, position_t start, position_t end, slot_t first_word,
+                            slot_t n_words, Document* document, Hits* hits) noexcept nogil:
         """Find a block's hits without a branch, which would be mispredicted once a hit."""
         cdef const word_t* ids = &self.ids[start]
         cdef Py_ssize_t depth = self.prefix.shape[0], n_hits = 0, i
         cdef Py_ssize_t size = min(end - start, <position_t>BLOCK)
-        cdef slot_t word
+        cdef slot_t words[BLOCK]
         cdef word_t before
-        if depth == 0:
-            for i in range(size):
-                word = <slot_t>ids[i] - first_word
-                hits.places[n_hits], hits.words[n_hits] = <slot_t>i, word
-                n_hits += word < n_words
-        else:
+        for i in range(size):
+            words[i] = <slot_t>ids[i] - first_word
+        if depth:
             before = self.prefix[depth - 1]
+            if start == 0:
+                words[0] = n_words
             for i in range(start == 0, size):
-                word = <slot_t>ids[i] - first_word
-                hits.places[n_hits], hits.words[n_hits] = <slot_t>i, word
-                n_hits += (word < n_words) & (ids[i - 1] == before)
-        for i in range(2 * LOOK_AHEAD):
-            hits.words[n_hits + i] = 0
-        return n_hits
+                words[i] = words[i] if ids[i - 1] == before else n_words
+        for i in range(size):
+            hits.places[n_hits] = <slot_t>i
+            n_hits += words[i] < n_words
+        hits.size = self.keep_after_prefix(start, n_hits, document, hits) if depth else n_hits
+        for i in range(hits.size):
+            hits.words[i] = words[hits.places[i]]
 
-    cdef inline bint follows_prefix(self, position_t position, Py_ssize_t document) noexcept nogil:
-        cdef Py_ssize_t depth = self.prefix.shape[0], k
-        cdef word_t difference = 0
-        if depth == 0:
-            return True
-        if position - depth < max(self.offsets[document], 0):
-            return False
-        for k in range(depth - 1):
-            difference |= self.ids[position - depth + k] ^ self.prefix[k]
-        return difference == 0
+    cdef inline Py_ssize_t keep_after_prefix(self, position_t start, Py_ssize_t n_hits,
+                                             Document* current, Hits* hits) noexcept nogil:
+        cdef Py_ssize_t depth = self.prefix.shape[0], n_kept = 0, i, k
+        cdef position_t first
+        cdef word_t difference
+        self.advance(current, start)
+        cdef Document document = current[0]
+        for i in range(n_hits):
+            first = start + hits.places[i] - depth
+            self.advance(&document, first + depth)
+            if first >= document.start:
+                difference = 0
+                for k in range(depth - 1):
+                    difference |= self.ids[first + k] ^ self.prefix[k]
+                hits.places[n_kept] = hits.places[i]
+                n_kept += difference == 0
+        return n_kept
 
-    cdef inline void copy_following(self, position_t start, Py_ssize_t document,
-                                    Py_ssize_t size, word_t* out) noexcept nogil:
-        cdef position_t left = min(self.offsets[document + 1], self.ids.shape[0]) - start
-        cdef Py_ssize_t k
-        if left < size:
-            for k in range(size):
-                out[k] = self.ids[start + k] if k < left else -1
-        # A copy of constant size is one instruction; one of variable size is a call.
-        elif size == 1:
-            out[0] = self.ids[start]
-        elif size <= 4:
-            memcpy(out, &self.ids[start], 2 * sizeof(word_t))
-            memcpy(out + size - 2, &self.ids[start + size - 2], 2 * sizeof(word_t))
-        else:
-            memcpy(out, &self.ids[start], size * sizeof(word_t))
+    cdef inline void advance(self, Document* document, position_t position) noexcept nogil:
+        while position >= document.end and document.index + 2 < self.offsets.shape[0]:
+            document[0] = self.numbered(document.index + 1)
 
-    cdef inline Py_ssize_t advance(self, Py_ssize_t document, position_t position) noexcept nogil:
-        while self.offsets[document + 1] <= position and document + 2 < self.offsets.shape[0]:
-            document += 1
-        return document
+    cdef inline Document numbered(self, Py_ssize_t index) noexcept nogil:
+        return Document(index, max(self.offsets[index], 0),
+                        min(self.offsets[index + 1], self.ids.shape[0]))
 
-    cdef Py_ssize_t document_at(self, position_t position) noexcept nogil:
+    cdef Document document_at(self, position_t position) noexcept nogil:
         cdef Py_ssize_t low = 0, high = self.offsets.shape[0] - 1, middle
+        if high < 1:
+            return Document(0, 0, 0)
         while high - low > 1:
             middle = (low + high) // 2
             if self.offsets[middle] <= position:
                 low = middle
             else:
                 high = middle
-        return low
+        return self.numbered(low)
+
+
+cdef inline void copy_ids(word_t* out, const word_t* ids, Py_ssize_t size) noexcept nogil:
+    # A copy of constant size is one instruction; one of variable size is a call.
+    if size == 1:
+        out[0] = ids[0]
+    elif 2 <= size <= 4:
+        memcpy(out, ids, 2 * sizeof(word_t))
+        memcpy(out + size - 2, ids + size - 2, 2 * sizeof(word_t))
+    else:
+        memcpy(out, ids, size * sizeof(word_t))

@@ -176,7 +176,10 @@ cdef class WordTable:
                     if not insert(self, slot, keys + i, text + spans[i].start, length):
                         return False
                 out[i] = slot.word
-                (<count_t*>self.counts.data)[slot.word] += 1
+            # Apart from the probes, each of which would wait for the address of the last count.
+            for i in range(size):
+                if out[i] >= 0:
+                    (<count_t*>self.counts.data)[out[i]] += 1
             spans += size
             out += size
             n_spans -= size

@@ -2,35 +2,31 @@
 
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcpy
 
 from .typedefs cimport position_t
 
 import numpy as np
 
 
-# Most comparisons are settled by the first eight bytes, without a look at the text.
+cdef enum:
+    KEY_BYTES = 7
+
+
+# Seven bytes of a word, then how many it has from there on, capped at eight.
 cdef struct Entry:
-    uint64_t prefix
+    uint64_t key
     position_t index
 
 
-cdef struct Words:
-    const uint8_t* text
-    const position_t* offsets
+# Entries that agree in their first `depth` bytes, and are yet to be sorted by the rest.
+cdef struct Run:
+    position_t start
+    position_t size
+    position_t depth
 
 
-cdef inline bint precedes(Words words, const Entry* a, const Entry* b) noexcept nogil:
-    if a.prefix != b.prefix:
-        return a.prefix < b.prefix
-    cdef const position_t* left = words.offsets + a.index
-    cdef const position_t* right = words.offsets + b.index
-    cdef position_t shared = min(left[1] - left[0], right[1] - right[0])
-    cdef int order = memcmp(words.text + left[0], words.text + right[0], shared) if shared else 0
-    return order < 0 if order else left[1] - left[0] < right[1] - right[0]
-
-
-cdef void merge_runs(Words words, const Entry* source, Py_ssize_t size, Py_ssize_t run,
+cdef void merge_runs(const Entry* source, Py_ssize_t size, Py_ssize_t run,
                      Entry* out) noexcept nogil:
     cdef Py_ssize_t left = 0, middle, right, end
     cdef bint take_right
@@ -38,7 +34,7 @@ cdef void merge_runs(Words words, const Entry* source, Py_ssize_t size, Py_ssize
         middle = right = min(left + run, size)
         end = min(middle + run, size)
         while left < middle and right < end:
-            take_right = precedes(words, source + right, source + left)
+            take_right = source[right].key < source[left].key
             out[0] = source[left + (right - left) * take_right]
             out += 1
             right += take_right
@@ -50,29 +46,57 @@ cdef void merge_runs(Words words, const Entry* source, Py_ssize_t size, Py_ssize
         left = end
 
 
+cdef inline uint64_t key_at(const uint8_t[::1] text, position_t start,
+                            position_t end) noexcept nogil:
+    cdef uint64_t key = min(end - start, KEY_BYTES + 1)
+    cdef position_t k
+    for k in range(min(end - start, <position_t>KEY_BYTES)):
+        key |= <uint64_t>text[start + k] << (56 - 8 * k)
+    return key
+
+
 def argsort(const uint8_t[::1] text not None, const position_t[::1] offsets not None):
-    """The order of the words by code point, which is that of their bytes."""
-    cdef Py_ssize_t size = offsets.shape[0] - 1, run = 1, i, k
+    """The order of the words by code point, which is that of their bytes.
+
+    It sorts by a key of a few bytes, and each run of ties by the next few. So comparisons never
+    look at the text, which is too large for the cache.
+    """
+    cdef Py_ssize_t size = offsets.shape[0] - 1, n_runs = 1, width, first, i
     if size == 0:
         return np.empty(0, np.int64)
-    cdef Words words = Words(NULL, &offsets[0])
-    if text.shape[0]:
-        words.text = &text[0]
     cdef position_t[:, :, ::1] halves = np.empty((2, size, 2), np.int64)
+    cdef position_t[:, ::1] stack = np.empty((size // 2 + 1, 3), np.int64)
     cdef Entry* entries = <Entry*>&halves[0, 0, 0]
-    cdef int current = 0
-    with nogil:
-        for i in range(size):
-            entries[i] = Entry(0, i)
-            for k in range(min(8, offsets[i + 1] - offsets[i])):
-                entries[i].prefix |= <uint64_t>text[offsets[i] + k] << (56 - 8 * k)
-    while run < size:
-        with nogil:
-            merge_runs(words, entries + current * size, size, run, entries + (1 - current) * size)
-        PyErr_CheckSignals()
-        current = 1 - current
-        run *= 2
-    return np.array(halves[current, :, 1])
+    cdef Run* runs = <Run*>&stack[0, 0]
+    cdef Entry* source
+    cdef Entry* spare
+    cdef Run run
+    for i in range(size):
+        entries[i].index = i
+    runs[0] = Run(0, size, 0)
+    while n_runs:
+        n_runs -= 1
+        run = runs[n_runs]
+        source, spare = entries + run.start, entries + size + run.start
+        for i in range(run.size):
+            source[i].key = key_at(text, offsets[source[i].index] + run.depth,
+                                   offsets[source[i].index + 1])
+        width = 1
+        while width < run.size:
+            PyErr_CheckSignals()
+            merge_runs(source, run.size, width, spare)
+            source, spare = spare, source
+            width *= 2
+        if source != entries + run.start:
+            memcpy(spare, source, run.size * sizeof(Entry))
+        first = 0
+        for i in range(1, run.size + 1):
+            if i == run.size or source[i].key != source[first].key:
+                if i - first > 1 and source[first].key & 0xFF > KEY_BYTES:
+                    runs[n_runs] = Run(run.start + first, i - first, run.depth + KEY_BYTES)
+                    n_runs += 1
+                first = i
+    return np.array(halves[0, :, 1])
 
 
 def gather(const uint8_t[::1] text not None, const position_t[::1] starts not None,

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from .._arrays import blocks, offsets_of
-from .._kernels.breaks import Assembler
+from .._kernels.breaks import Assembler, Break
 from .._kernels.tokenize import Tokenizer
 from .._kernels.tokens import TokenEncoder
+from .._kernels.word_table import WordTable
 from .._typing import Ids, Integers
 from .._workers import Workers, per_thread
 from ._pieces import Job, Piece, RunningText, Tokens, analysed, jobs_of
@@ -105,24 +106,24 @@ def _final_words(
     encoders: list[_Encoder], verbatim: _Encoder, respell: Callable[..., Sequence[object]]
 ) -> tuple[Vocabulary, dict[_Encoder, Ids]]:
     """The vocabulary, and what each encoder's ids become: final ids or breaks."""
-    met = {encoder: _words_of(encoder) for encoder in encoders}
-    places: dict[_Encoder, Ids] = {}
-    words = Spellings(np.empty(0, np.uint8), np.zeros(1, np.int64))
-    if raw := [encoder for encoder in encoders if encoder is not verbatim]:
-        words, merged = _merged([met[encoder][0] for encoder in raw])
-        words, respelt = _respelt(words, respell)
-        places = {encoder: respelt[ids] for encoder, ids in zip(raw, merged, strict=True)}
-    if verbatim in met:
-        words, merged = _merged([words, met[verbatim][0]] if raw else [met[verbatim][0]])
-        places[verbatim] = merged[-1]
+    met = {encoder: _words_of(encoder) for encoder in encoders or [verbatim]}
+    table = next(iter(met)).words
+    words, merged = merge([spellings for spellings, _ in met.values()], table)
+    places = dict(zip(met, merged, strict=True))
+    if raw := [encoder for encoder in met if encoder is not verbatim]:
+        words, respelt = _respelt(words, table, respell)
+        places |= {encoder: respelt[places[encoder]] for encoder in raw}
 
-    counts = np.zeros(len(words), np.int64)
+    # Breaks count from the end, so four more places take them in and give them back.
+    breaks = np.arange(min(Break), 0, dtype=np.int32)
+    counts = np.zeros(len(words) + len(breaks), np.int64)
     for encoder, ids in places.items():
-        np.add.at(counts, ids[ids >= 0], met[encoder][1][ids >= 0])
-    vocabulary, final = Vocabulary._by_count(words, counts)
-    for ids in places.values():
-        ids[ids >= 0] = final[ids[ids >= 0]]
-    return vocabulary, places
+        np.add.at(counts, ids, met[encoder][1])
+    final = np.append(np.empty(len(words), np.int32), breaks)
+    used = np.flatnonzero(counts[: len(words)])
+    words = words if len(used) == len(words) else words.take(used)
+    vocabulary, final[used] = Vocabulary._by_count(words, counts[used])
+    return vocabulary, {encoder: final[ids] for encoder, ids in places.items()}
 
 
 def _words_of(encoder: _Encoder) -> tuple[Spellings, Integers]:
@@ -132,15 +133,19 @@ def _words_of(encoder: _Encoder) -> tuple[Spellings, Integers]:
     return Spellings(text, offsets), counts
 
 
-def _merged(lists: list[Spellings]) -> tuple[Spellings, list[Ids]]:
-    if len(lists) == 1:
-        return lists[0], [np.arange(len(lists[0]), dtype=np.int32)]
-    return merge(lists)
-
-
-def _respelt(words: Spellings, respell: Callable[..., Sequence[object]]) -> tuple[Spellings, Ids]:
+def _respelt(
+    words: Spellings, table: WordTable, respell: Callable[..., Sequence[object]]
+) -> tuple[Spellings, Ids]:
+    """The words with their new spellings added, and each one's place among them, or its break."""
     encoder = token_encoder()
-    places = np.empty(len(words), np.int32)
+    places = np.arange(len(words), dtype=np.int32)
+    changed = np.zeros(len(words), np.bool_)
     for block in blocks(len(words), _WORDS_AT_A_TIME):
-        places[block] = encoder.encode(respell(words.tokens(block)))
-    return spellings_of(encoder)[0], places
+        given = words.tokens(block)
+        if (respelt := respell(given)) != given:
+            places[block] = encoder.encode(respelt)
+            changed[block] = places[block] >= 0
+    if changed.any():
+        words, (_, added) = merge([words, spellings_of(encoder)[0]], table)
+        places[changed] = added[places[changed]]
+    return words, places

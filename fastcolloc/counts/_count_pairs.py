@@ -9,7 +9,8 @@ import numpy as np
 
 from .._arrays import blocks, even_ranges, offsets_of
 from .._kernels.pairs import PairKernel, distinct_words
-from .._memory import Budget
+from .._kernels.partition import LARGEST_WINDOW
+from .._memory import Budget, result_too_large
 from .._typing import Documents, Ids, Integers
 from .._workers import SMALL_WORK, Workers, per_thread
 from ..corpus import Corpus
@@ -97,7 +98,7 @@ def _count(
     """The matrix of integer sums, and how often each word was the focus."""
     n_words = len(corpus.vocabulary)
     left, right = window.sides or (n_words, n_words)
-    own_kernel = per_thread(partial(PairKernel, n_words, left, right, weights, workers.stop))
+    own_kernel = per_thread(partial(PairKernel, n_words, left, weights, workers.stop))
     tasks = _row_ranges(corpus, left + right, workers, budget)
     no_entries = np.empty(0, np.int32), np.empty(0, np.int64)
     rows = [(np.zeros(last - first + 1, np.int64), *no_entries) for first, last in tasks]
@@ -105,15 +106,14 @@ def _count(
 
     def add_chunk(chunk: _Chunk) -> None:
         partitions = Partitions(chunk.ids, chunk.offsets, n_words, workers, span=chunk.span)
-        records = np.empty((partitions.counts.sum(), 2), np.int32)
-        bounds = partitions.scatter(0, partitions.counts, records, with_position=True)
+        records, bounds = partitions.windows(left, right)
         np.add(word_counts, partitions.counts, out=word_counts)
 
         def count(i: int) -> int:
             own_bounds = bounds[tasks[i][0] : tasks[i][1] + 1]
             if n_records := int(own_bounds[-1] - own_bounds[0]):
                 n_before = len(rows[i][1])
-                rows[i] = own_kernel().count(chunk.ids, chunk.offsets, records, own_bounds, rows[i])
+                rows[i] = own_kernel().count(chunk.ids, records, own_bounds, tasks[i][0], rows[i])
                 budget.spend((len(rows[i][1]) - n_before) * _BYTES_AN_ENTRY)
             return n_records
 
@@ -156,6 +156,8 @@ def _chunks(corpus: Corpus, window: Window, workers: Workers, budget: Budget) ->
         for first, last in even_ranges(offsets, size):
             arguments = ids, offsets[first : last + 1], first, last_seen, workers.stop
             ((distinct, ends),) = workers.map(lambda given: distinct_words(*given), [arguments])
+            if np.diff(ends).max() > LARGEST_WINDOW:
+                raise result_too_large()
             yield _Chunk(distinct, ends, (0, len(distinct)), int(offsets[last] - offsets[first]))
         return
     for block in blocks(len(ids), size):

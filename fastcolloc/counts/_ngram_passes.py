@@ -105,7 +105,7 @@ class NgramPasses:
         n_following = self.lengths[-1] - len(prefix) - 1
         n_records, width = int(sizes.sum()), n_following + self.df
         records: Ids = self.buffer[: n_records * width].reshape(n_records, width)
-        bounds = partitions.scatter(first_word, sizes, records, n_following=n_following)
+        bounds = partitions.following(first_word, sizes, records, n_following)
 
         def count(task: tuple[int, int]) -> dict[int, tuple[Array, ...]]:
             first, last = task

@@ -1,5 +1,6 @@
 """Sorts the tokens of a corpus into one partition for each word, on all threads."""
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -55,29 +56,29 @@ class Partitions:
         self.counts: Integers = self._tallies.sum(axis=0)
         self.df: Integers | None = None if documents is None else documents[:, :, 0].sum(axis=0)
 
-    def scatter(
-        self,
-        first_word: int,
-        sizes: Integers,
-        records: Ids,
-        *,
-        n_following: int = 0,
-        with_position: bool = False,
-    ) -> Integers:
-        """Fill `records` for the words from `first_word` on, and return where each one's start.
+    def following(self, first_word: int, sizes: Integers, records: Ids, n: int) -> Integers:
+        """Fill `records` with the `n` ids after each token, and return where each word's start.
 
-        `sizes` holds each word's count, or 0 to leave it out. `Sweep.scatter` describes a record.
+        `sizes` holds the count of each word from `first_word` on, or 0 to leave it out.
         """
+        return self._scatter(self._sweep.scatter_following, first_word, sizes, records, n)
+
+    def windows(self, left: int, right: int) -> tuple[Ids, Integers]:
+        """A record of each token's window, and where each word's records start."""
+        records = np.empty((self.counts.sum(), 2), np.int32)
+        scatter = self._sweep.scatter_windows
+        return records, self._scatter(scatter, 0, self.counts, records, left, right)
+
+    def _scatter(
+        self, kernel: Callable[..., None], first_word: int, sizes: Integers, *arguments: object
+    ) -> Integers:
         bounds = offsets_of(sizes)
-        cursors = np.empty((len(self._stripes), len(sizes)), np.int64)
-        cursors[0] = np.where(sizes > 0, bounds[:-1], _SKIP)
+        cursors = np.full((len(self._stripes), len(sizes) + 1), _SKIP, np.int64)
+        np.copyto(cursors[0, :-1], bounds[:-1], where=sizes > 0)
         for i, tally in enumerate(self._tallies[:-1, first_word : first_word + len(sizes)]):
-            np.add(cursors[i], tally, out=cursors[i + 1])
-
-        def scatter(i: int) -> None:
-            self._sweep.scatter(
-                *self._stripes[i], first_word, cursors[i], records, n_following, with_position
-            )
-
-        self._workers.run(scatter, range(len(self._stripes)))
+            np.add(cursors[i, :-1], tally, out=cursors[i + 1, :-1])
+        self._workers.run(
+            lambda i: kernel(*self._stripes[i], first_word, cursors[i], *arguments),
+            range(len(self._stripes)),
+        )
         return bounds
