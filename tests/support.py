@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from fastcolloc import _arrays, _workers
 from fastcolloc.corpus import _encode, _pieces
-from fastcolloc.counts import _count_pairs, _ngram_passes, _pair_table, _table
+from fastcolloc.counts import _count_pairs, _ngram_passes, _ngram_plan, _pair_table, _table
 
 CARS = [
     "The car is parked in the garage.",
@@ -43,7 +43,7 @@ def tiny_blocks(size):
         (_encode, "TOKENS_AT_A_TIME"),
         (_encode, "_WORDS_AT_A_TIME"),
         (_ngram_passes, "SMALL_WORK"),
-        (_ngram_passes, "LARGEST_PARTITION"),
+        (_ngram_plan, "LARGEST_PARTITION"),
         (_count_pairs, "SMALL_WORK"),
         (_count_pairs, "LARGEST_CHUNK"),
         (_pair_table, "_ENTRIES_A_TASK"),
@@ -53,3 +53,16 @@ def tiny_blocks(size):
         for module, name in sizes:
             stack.enter_context(mock.patch.object(module, name, size))
         yield
+
+
+def assert_same_table(found, expected):
+    """The same rows in the same order, with the same numbering, marginals and settings."""
+    assert repr(found) == repr(expected)
+    assert found.vocabulary == expected.vocabulary
+    assert found.vocabulary.tags == expected.vocabulary.tags
+    assert list(found.items()) == list(expected.items())
+    assert found.counts.dtype == expected.counts.dtype
+    assert found.total == expected.total
+    assert found.score("pmi").tolist() == expected.score("pmi").tolist()
+    if getattr(expected, "df", None) is not None:
+        assert found.df.tolist() == expected.df.tolist()

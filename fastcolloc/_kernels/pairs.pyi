@@ -6,7 +6,12 @@ from .._typing import Flag, Ids, Integers
 class PairKernel:
     def __init__(self, n_words: int, left: int, weights: Integers | None, stop: Flag) -> None: ...
     def count(
-        self, ids: Ids, records: Ids, bounds: Integers, first_word: int, earlier: tuple[Integers, Ids, Integers],
+        self,
+        ids: Ids,
+        records: Ids,
+        bounds: Integers,
+        first_word: int,
+        earlier: tuple[Integers, Ids, Integers],
     ) -> tuple[Integers, Ids, Integers]: ...
 
 def distinct_words(

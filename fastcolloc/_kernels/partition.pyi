@@ -12,5 +12,22 @@ class Sweep:
     def tally(
         self, start: int, end: int, counts: Integers, documents: Integers | None = None
     ) -> None: ...
-    def scatter_following(self, start: int, end: int, first_word: int, cursors: Integers, records: Ids, n_following: int) -> None: ...
-    def scatter_windows(self, start: int, end: int, first_word: int, cursors: Integers, records: Ids, left: int, right: int) -> None: ...
+    def scatter_following(
+        self,
+        start: int,
+        end: int,
+        first_word: int,
+        cursors: Integers,
+        records: Ids,
+        n_following: int,
+    ) -> None: ...
+    def scatter_windows(
+        self,
+        start: int,
+        end: int,
+        first_word: int,
+        cursors: Integers,
+        records: Ids,
+        left: int,
+        right: int,
+    ) -> None: ...

@@ -16,14 +16,16 @@ LARGEST_WINDOW = (1 << SIZE_BITS) - 1
 
 cdef enum:
     BLOCK = 256
+    WIDEST_RECORD = 16
 
 
-# Some tokens of a block: their places in it, their words, and the rows of their records.
+# Some tokens of a block: their places in it, their words, and their records.
 cdef struct Hits:
     Py_ssize_t size
     slot_t places[BLOCK]
     slot_t words[BLOCK]
-    uint64_t rows[BLOCK]
+    word_t* records[BLOCK]
+    word_t skipped[WIDEST_RECORD]  # stands in for the record of a token that has none
 
 
 cdef struct Document:
@@ -97,28 +99,32 @@ cdef class Sweep:
         """
         cdef Hits hits
         cdef Document document = self.document_at(start)
-        cdef Py_ssize_t i, k, width = records.shape[1]
-        cdef uint64_t n_records = records.shape[0]
+        cdef Py_ssize_t i, k
         cdef position_t following
+        cdef bint with_document = records.shape[1] > n_following
         cdef word_t* record
-        if n_records == 0 or start >= end:
+        if records.shape[0] == 0:
             return
-        cdef const word_t* ids = &self.ids[0]
         with nogil:
             while start < end and not is_set(&self.stop[0]):
                 self.place(start, end, first_word, cursors, records, &document, &hits)
-                for i in range(hits.size):
-                    if hits.rows[i] >= n_records:
-                        continue
-                    record = &records[hits.rows[i], 0]
+                i = 0
+                while i < hits.size:
                     following = start + hits.places[i] + 1
                     self.advance(&document, following - 1)
-                    record[width - 1] = <word_t>document.index
-                    if following + n_following <= document.end:
-                        copy_ids(record, ids + following, n_following)
+                    if following + n_following < document.end:
+                        k = copy_following(&hits, i, document.end - n_following - start,
+                                           &self.ids[start + 1], n_following)
                     else:
+                        record = hits.records[i]
                         for k in range(n_following):
-                            record[k] = ids[following + k] if following + k < document.end else -1
+                            record[k] = (self.ids[following + k] if following + k < document.end
+                                         else -1)
+                        k = i + 1
+                    while with_document and i < k:
+                        hits.records[i][n_following] = <word_t>document.index
+                        i += 1
+                    i = k
                 start += BLOCK
 
     def scatter_windows(self, position_t start, position_t end, word_t first_word,
@@ -128,22 +134,19 @@ cdef class Sweep:
         cdef Hits hits
         cdef Document document = self.document_at(start)
         cdef Py_ssize_t i
-        cdef uint64_t n_records = records.shape[0]
         cdef position_t focus, first, last
-        if n_records == 0:
+        if records.shape[0] == 0:
             return
-        cdef WindowRecord* out = <WindowRecord*>&records[0, 0]
         with nogil:
             while start < end and not is_set(&self.stop[0]):
                 self.place(start, end, first_word, cursors, records, &document, &hits)
                 for i in range(hits.size):
-                    if hits.rows[i] >= n_records:
-                        continue
                     focus = start + hits.places[i]
-                    self.advance(&document, focus)
+                    if focus >= document.end:
+                        self.advance(&document, focus)
                     first = max(focus - left, document.start)
                     last = min(focus + right + 1, document.end)
-                    out[hits.rows[i]] = WindowRecord(
+                    (<WindowRecord*>hits.records[i])[0] = WindowRecord(
                         <uint32_t>first,
                         <uint32_t>(focus - first) << SIZE_BITS | <uint32_t>(last - first))
                 start += BLOCK
@@ -151,11 +154,11 @@ cdef class Sweep:
     cdef inline void place(self, position_t start, position_t end, slot_t first_word,
                            position_t[::1] cursors, word_t[:, ::1] records, Document* document,
                            Hits* hits) noexcept nogil:
-        """Find a block's hits, give each its row, and ask for that row's memory."""
+        """Find a block's hits, give each its record, and ask for that record's memory."""
         cdef slot_t n_words = <slot_t>cursors.shape[0] - 1
         cdef const word_t* ids = &self.ids[start]
-        cdef const char* first_record = <const char*>&records[0, 0]
-        cdef uint64_t row, n_records = records.shape[0], record_size = records.strides[0]
+        cdef word_t* first_record = &records[0, 0]
+        cdef uint64_t row, n_records = records.shape[0], width = records.shape[1]
         cdef Py_ssize_t i, size = min(end - start, <position_t>BLOCK)
         if self.prefix.shape[0] or 2 * records.shape[0] < self.ids.shape[0]:
             self.select(start, end, first_word, n_words, document, hits)
@@ -169,8 +172,8 @@ cdef class Sweep:
         for i in range(size):
             row = cursors[hits.words[i]]
             cursors[hits.words[i]] = row + 1
-            hits.rows[i] = row
-            prefetch(first_record + min(row, n_records) * record_size)
+            hits.records[i] = first_record + row * width if row < n_records else &hits.skipped[0]
+            prefetch(hits.records[i])
 
     cdef inline void select(self, position_t start, position_t end, slot_t first_word,
                             slot_t n_words, Document* document, Hits* hits) noexcept nogil:
@@ -234,12 +237,21 @@ cdef class Sweep:
         return self.numbered(low)
 
 
-cdef inline void copy_ids(word_t* out, const word_t* ids, Py_ssize_t size) noexcept nogil:
-    # A copy of constant size is one instruction; one of variable size is a call.
-    if size == 1:
-        out[0] = ids[0]
-    elif 2 <= size <= 4:
-        memcpy(out, ids, 2 * sizeof(word_t))
-        memcpy(out + size - 2, ids + size - 2, 2 * sizeof(word_t))
-    else:
-        memcpy(out, ids, size * sizeof(word_t))
+cdef inline Py_ssize_t copy_following(const Hits* hits, Py_ssize_t i, position_t limit,
+                                      const word_t* following, Py_ssize_t size) noexcept nogil:
+    """Fill the records of the hits from i that lie before `limit`, and return the next hit."""
+    cdef Py_ssize_t n_hits = hits.size
+    cdef const word_t* ids
+    cdef word_t* record
+    while i < n_hits and hits.places[i] < limit:
+        ids, record = following + hits.places[i], hits.records[i]
+        # A copy of constant size is one instruction; one of variable size is a call.
+        if size == 1:
+            record[0] = ids[0]
+        elif 2 <= size <= 4:
+            memcpy(record, ids, 2 * sizeof(word_t))
+            memcpy(record + size - 2, ids + size - 2, 2 * sizeof(word_t))
+        else:
+            memcpy(record, ids, size * sizeof(word_t))
+        i += 1
+    return i

@@ -5,9 +5,9 @@ from .._memory import Budget
 from .._typing import Documents
 from .._workers import SMALL_WORK, Workers
 from ..corpus import Corpus
-from ._ngram_passes import NgramPasses
+from ._ngram_passes import count_locally
+from ._ngram_plan import NgramOptions
 from ._ngram_table import NgramCounts
-from ._rows import length_range
 from ._subpatterns import LONGEST_WITH_SUBPATTERNS, with_subcounts
 
 
@@ -53,11 +53,8 @@ def count_ngrams(
     >>> ngrams["new", "york"], len(ngrams)
     (2, 5)
     """
-    lengths = length_range(n)
-    min_count = _checks.integer("min_count", min_count, 1)
-    min_df = _checks.integer("min_df", min_df, 1)
-    df = _checks.flag("df", df) or min_df > 1
-    if _checks.flag("subpatterns", subpatterns) and lengths[-1] > LONGEST_WITH_SUBPATTERNS:
+    options = NgramOptions.checked(n, min_count, min_df, df)
+    if _checks.flag("subpatterns", subpatterns) and options.lengths[-1] > LONGEST_WITH_SUBPATTERNS:
         raise ValueError(
             f"subpatterns=True needs n of {LONGEST_WITH_SUBPATTERNS} or less; found {n!r}. "
             "Count the longer n-grams without it"
@@ -65,7 +62,7 @@ def count_ngrams(
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
     with Workers(workers, progress, len(corpus.ids)) as threads:
-        rows = NgramPasses(corpus, lengths, min_count, min_df, df, threads, budget).rows()
+        rows = count_locally(corpus, options, threads, budget)
         if subpatterns:
             rows = with_subcounts(corpus, rows, threads, budget)
-    return NgramCounts._of(corpus.vocabulary, rows, whole=min_count == min_df == 1)
+    return NgramCounts._of(corpus.vocabulary, rows, whole=options.whole)

@@ -1,9 +1,9 @@
 """Counts window pairs: takes the corpus in chunks that fit a budget, and adds each to the rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from .._kernels.partition import LARGEST_WINDOW
 from .._memory import Budget, result_too_large
 from .._typing import Documents, Ids, Integers
 from .._workers import SMALL_WORK, Workers, per_thread
-from ..corpus import Corpus
+from ..corpus import Corpus, Vocabulary
 from ..corpus._vocabulary import changed_ids
 from ._ngram_passes import TASKS_A_WORKER
 from ._pair_table import PairCounts, csr
@@ -24,6 +24,9 @@ from ._windows import WIDEST_WINDOW, WeightsLike, Window, WindowLike, window_of
 # Keeps a position in a chunk within 32 bits.
 LARGEST_CHUNK = 1 << 28
 _BYTES_AN_ENTRY = 12
+
+# Some rows of the matrix: their offsets, and their entries' sorted columns and sums.
+RowBlock: TypeAlias = tuple[Integers, Ids, Integers]
 
 
 class _Chunk(NamedTuple):
@@ -69,45 +72,55 @@ def count_pairs(
     size = len(corpus.ids) * (sum(settings.sides) if settings.sides else len(corpus.ids))
     budget = Budget(memory, small=size < SMALL_WORK)
     with Workers(workers, progress, size) as threads:
-        if settings.weights == "flat":
-            matrix, word_counts = _count(corpus, settings, None, threads, budget)
-        else:
-            matrix = _count_weighted(corpus, settings, threads, budget)
-    if settings.sides is None:
-        marginals = word_counts, word_counts, len(corpus)
-        return PairCounts._of(corpus.vocabulary, matrix, settings, marginals)
-    return PairCounts._of(corpus.vocabulary, matrix, settings)
+        arrays = corpus.ids, corpus.offsets, corpus.vocabulary.counts
+        count = partial(count_rows, *arrays, settings, threads, budget)
+        return table_of(corpus.vocabulary, len(corpus), settings, count)
 
 
-def _count_weighted(corpus: Corpus, window: Window, workers: Workers, budget: Budget) -> Any:
+def table_of(
+    vocabulary: Vocabulary,
+    n_documents: int,
+    window: Window,
+    count: Callable[[Integers | None], tuple[Any, Integers]],
+) -> PairCounts:
+    """`count` takes integer weights, or None, and returns what `count_rows` does."""
+    if window.weights == "flat":
+        matrix, focus_counts = count(None)
+        marginals = None if window.sides else (focus_counts, focus_counts, n_documents)
+        return PairCounts._of(vocabulary, matrix, window, marginals)
     total = None
-    for weights, unit in window.integer_layers(int(corpus.vocabulary.counts.max(initial=0))):
-        layer, _ = _count(corpus, window, weights.astype(np.int64), workers, budget)
+    for weights, unit in window.integer_layers(int(vocabulary.counts.max(initial=0))):
+        layer, _ = count(weights.astype(np.int64))
         # In place, block by block: a second array of this size might not fit.
-        values = layer.data.view(np.float64)
+        values = np.require(layer.data, requirements="W").view(np.float64)
         for block in blocks(len(values)):
             values[block] = layer.data[block] * float(unit.numerator) / float(unit.denominator)
         layer.data = values
         total = layer if total is None else total + layer
-    return total
+    return PairCounts._of(vocabulary, total, window)
 
 
-def _count(
-    corpus: Corpus, window: Window, weights: Integers | None, workers: Workers, budget: Budget
+def count_rows(
+    ids: Ids,
+    offsets: Integers,
+    word_counts: Integers,
+    window: Window,
+    workers: Workers,
+    budget: Budget,
+    weights: Integers | None,
 ) -> tuple[Any, Integers]:
     """The matrix of integer sums, and how often each word was the focus."""
-    n_words = len(corpus.vocabulary)
+    n_words = len(word_counts)
     left, right = window.sides or (n_words, n_words)
     own_kernel = per_thread(partial(PairKernel, n_words, left, weights, workers.stop))
-    tasks = _row_ranges(corpus, left + right, workers, budget)
-    no_entries = np.empty(0, np.int32), np.empty(0, np.int64)
-    rows = [(np.zeros(last - first + 1, np.int64), *no_entries) for first, last in tasks]
-    word_counts = np.zeros(n_words, np.int64)
+    tasks = _row_ranges(word_counts, window, workers, budget)
+    rows = [_empty_rows(last - first) for first, last in tasks]
+    focus_counts = np.zeros(n_words, np.int64)
 
     def add_chunk(chunk: _Chunk) -> None:
         partitions = Partitions(chunk.ids, chunk.offsets, n_words, workers, span=chunk.span)
         records, bounds = partitions.windows(left, right)
-        np.add(word_counts, partitions.counts, out=word_counts)
+        np.add(focus_counts, partitions.counts, out=focus_counts)
 
         def count(i: int) -> int:
             own_bounds = bounds[tasks[i][0] : tasks[i][1] + 1]
@@ -120,39 +133,52 @@ def _count(
         for n_records in workers.map(count, list(range(len(tasks)))):
             workers.advance(chunk.progress * n_records // max(len(records), 1))
 
-    workers.begin("Counting", len(corpus.ids))
-    for chunk in _chunks(corpus, window, workers, budget):
+    workers.begin("Counting", len(ids))
+    for chunk in _chunks(ids, offsets, n_words, window, workers, budget):
         add_chunk(chunk)
-    if window.sides and not np.array_equal(word_counts, corpus.vocabulary.counts):
+    if window.sides and not np.array_equal(focus_counts, word_counts):
         raise changed_ids()
-    sizes = [np.empty(0, np.int64), *(np.diff(row_offsets) for row_offsets, _, _ in rows)]
-    columns, sums = ([part[k] for part in rows] or [no_entries[k - 1]] for k in (1, 2))
+    return matrix_of(rows, workers), focus_counts
+
+
+def matrix_of(rows: list[RowBlock], workers: Workers) -> Any:
+    """Stack blocks of rows. Empties the list, to free each block once it is copied."""
+    offsets, columns, sums = map(list, zip(*(rows or [_empty_rows(0)]), strict=True))
     rows.clear()
-    matrix = csr(offsets_of(np.concatenate(sizes)), joined(columns, workers), joined(sums, workers))
-    return matrix, word_counts
+    row_offsets = offsets_of(np.concatenate(list(map(np.diff, offsets))))
+    return csr(row_offsets, joined(columns, workers), joined(sums, workers))
+
+
+def most_entries(word_counts: Integers, window: Window) -> Integers:
+    """The offsets of the rows, were no context word ever to occur twice in one."""
+    reach = sum(window.sides) if window.sides else len(word_counts)
+    return offsets_of(np.minimum(word_counts * float(reach), len(word_counts)).astype(np.int64))
+
+
+def _empty_rows(n_rows: int) -> RowBlock:
+    return np.zeros(n_rows + 1, np.int64), np.empty(0, np.int32), np.empty(0, np.int64)
 
 
 def _row_ranges(
-    corpus: Corpus, reach: int, workers: Workers, budget: Budget
+    word_counts: Integers, window: Window, workers: Workers, budget: Budget
 ) -> list[tuple[int, int]]:
     """Ranges of rows that take about as long as each other, and whose entries fit the budget."""
-    counts = corpus.vocabulary.counts
-    n_pairs = offsets_of(counts * min(reach, WIDEST_WINDOW))
+    n_pairs = offsets_of(word_counts * sum(window.sides or [WIDEST_WINDOW]))
     by_time = even_ranges(n_pairs, max(n_pairs[-1] // (TASKS_A_WORKER * workers.count), SMALL_WORK))
     # A quarter of the budget is for the rows in the making, of which there are up to three copies.
-    most_entries = budget.working // (4 * 3 * _BYTES_AN_ENTRY * workers.count)
-    n_entries = offsets_of(np.minimum(counts * float(reach), len(counts)).astype(np.int64))
-    by_memory = even_ranges(n_entries, max(most_entries, SMALL_WORK))
+    n_entries = budget.working // (4 * 3 * _BYTES_AN_ENTRY * workers.count)
+    by_memory = even_ranges(most_entries(word_counts, window), max(n_entries, SMALL_WORK))
     return list(pairwise(sorted({cut for pair in by_time + by_memory for cut in pair})))
 
 
-def _chunks(corpus: Corpus, window: Window, workers: Workers, budget: Budget) -> Iterator[_Chunk]:
-    ids, offsets = corpus.ids, corpus.offsets
+def _chunks(
+    ids: Ids, offsets: Integers, n_words: int, window: Window, workers: Workers, budget: Budget
+) -> Iterator[_Chunk]:
     # A record for each token and an offset for each document. Whole documents need a copy too.
     bytes_a_token = (8 if window.sides else 12) + 24 * len(offsets) / max(len(ids), 1)
     size = int(min(max(budget.working * 3 / 4 / bytes_a_token, 1), LARGEST_CHUNK))
     if window.sides is None:
-        last_seen = np.zeros(len(corpus.vocabulary), np.int64)
+        last_seen = np.zeros(n_words, np.int64)
         for first, last in even_ranges(offsets, size):
             arguments = ids, offsets[first : last + 1], first, last_seen, workers.stop
             ((distinct, ends),) = workers.map(lambda given: distinct_words(*given), [arguments])

@@ -1,0 +1,116 @@
+"""Divides an n-gram count into passes whose records fit in memory, on one machine or many.
+
+A pass takes a range of first words. A word too common for any pass is split by the word after
+it, as the corpus was by first words, and so on.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+
+from .. import _checks
+from .._arrays import offsets_of
+from .._typing import Array, Integers, Mask
+from ._rows import length_range
+
+# Keeps a partition's counts within 32 bits, and each of its loops short enough for Ctrl-C.
+LARGEST_PARTITION = 1 << 26
+# The kernel's two lists of rows.
+_SCRATCH_BYTES_A_RECORD = 8
+# A record has 32 bits for its document.
+_MOST_DOCUMENTS = 1 << 32
+
+# For each length: sorted ids, counts and, if asked for, document frequencies.
+Found: TypeAlias = dict[int, tuple[Array, ...]]
+
+
+class Tally(Protocol):
+    """How often each word follows some prefix and, if asked for, in how many documents."""
+
+    counts: Integers
+    df: Integers | None
+
+
+_Tally = TypeVar("_Tally", bound=Tally)
+
+
+@dataclass(frozen=True)
+class NgramOptions:
+    lengths: range
+    min_count: int
+    min_df: int
+    df: bool
+
+    @classmethod
+    def checked(cls, n: Any, min_count: Any, min_df: Any, df: Any) -> "NgramOptions":
+        min_count = _checks.integer("min_count", min_count, 1)
+        min_df = _checks.integer("min_df", min_df, 1)
+        return cls(length_range(n), min_count, min_df, _checks.flag("df", df) or min_df > 1)
+
+    @property
+    def whole(self) -> bool:
+        """Whether no n-gram is left out."""
+        return self.min_count == self.min_df == 1
+
+    def check_documents(self, n_documents: int) -> None:
+        if self.df and n_documents > _MOST_DOCUMENTS:
+            raise ValueError(
+                f"df and min_df need at most {_MOST_DOCUMENTS:,} documents; found "
+                f"{n_documents:,}. Use larger documents, or count parts and add the tables"
+            )
+
+    def record_width(self, prefix: tuple[int, ...]) -> int:
+        return self.lengths[-1] - len(prefix) - 1 + self.df
+
+    def capacity(self, n_bytes: int) -> int:
+        """How many records can be counted in this much memory."""
+        return n_bytes // (4 * self.record_width(()) + _SCRATCH_BYTES_A_RECORD)
+
+    def frequent(self, tally: Tally) -> Mask:
+        keep = tally.counts >= self.min_count
+        return keep if tally.df is None else keep & (tally.df >= self.min_df)
+
+
+@dataclass(frozen=True)
+class Pass(Generic[_Tally]):
+    """The n-grams that start with `prefix` and one of a range of words, and go on from there."""
+
+    tally: _Tally
+    prefix: tuple[int, ...]
+    first_word: int
+    # Each word's count after the prefix, or 0 if it is too rare to go on from.
+    sizes: Integers
+
+
+def plan(
+    tally_after: Callable[[tuple[int, ...], bool], _Tally],
+    options: NgramOptions,
+    capacity: int,
+    prefix: tuple[int, ...] = (),
+) -> Iterator[Found | Pass[_Tally]]:
+    """The rows that tallies give and the passes that give the rest, in the order of the result."""
+    length = len(prefix) + 1
+    tally = tally_after(prefix, options.df and length in options.lengths)
+    keep = options.frequent(tally)
+    if length in options.lengths:
+        ids = np.empty((np.count_nonzero(keep), length), np.int32)
+        ids[:, :-1], ids[:, -1] = prefix, np.flatnonzero(keep)
+        yield {length: (ids, tally.counts[keep], *([] if tally.df is None else [tally.df[keep]]))}
+    if length == options.lengths[-1]:
+        return
+    sizes = tally.counts * keep
+    offsets = offsets_of(sizes)
+    too_large = np.append(np.flatnonzero(sizes > min(capacity, LARGEST_PARTITION)), len(sizes))
+    last = 0
+    while offsets[last] < offsets[-1]:
+        first = int(np.searchsorted(offsets, offsets[last], "right")) - 1
+        barrier = int(too_large[np.searchsorted(too_large, first)])
+        if barrier == first:
+            last = first + 1
+            yield from plan(tally_after, options, capacity, (*prefix, first))
+        else:
+            full = int(np.searchsorted(offsets, offsets[first] + capacity, "right")) - 1
+            last = min(full, barrier)
+            yield Pass(tally, prefix, first, sizes[first:last])
