@@ -19,14 +19,25 @@ from .analysis._concordance import concordance
 from .analysis._phrases import PhraseMerger
 from .analysis._vectors import embed
 from .corpus import Corpus, Vocabulary
-from .counts import NgramCounts, PairCounts, Ranking, count_ngrams, count_pairs
+from .counts import (
+    NgramCounter,
+    NgramCounts,
+    PairCounter,
+    PairCounts,
+    Ranking,
+    count_ngrams,
+    count_pairs,
+)
 from .readers import read
+from .storage import load, save
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Corpus",
+    "NgramCounter",
     "NgramCounts",
+    "PairCounter",
     "PairCounts",
     "PhraseMerger",
     "Ranking",
@@ -41,6 +52,8 @@ __all__ = [
     "count_ngrams",
     "count_pairs",
     "embed",
+    "load",
     "measures",
     "read",
+    "save",
 ]

@@ -73,13 +73,15 @@ def read_vocabulary(file: ArrayFile) -> Vocabulary:
     return Vocabulary._of(spellings, counts, fixed=bool(file.attributes.get("fixed_ids")))
 
 
-def finish_corpus(writer: Writer, vocabulary: Vocabulary, sources: Sources | None) -> None:
-    """Write what follows the arrays "ids" and "offsets"."""
+def write_words_and_sources(
+    writer: Writer, vocabulary: Vocabulary, sources: Sources | None
+) -> dict[str, Any]:
+    """Write what follows a corpus's "ids" and "offsets". Returns the attributes for the header."""
     attributes = write_vocabulary(writer, vocabulary)
     if sources is not None:
         attributes["sources"] = sources.names
         writer.append("source_offsets", sources.offsets)
-    writer.finish(KIND, attributes)
+    return attributes
 
 
 def read_corpus(file: ArrayFile, vocabulary: Vocabulary | None = None) -> Parts:

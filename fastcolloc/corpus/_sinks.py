@@ -13,7 +13,7 @@ from .._array_file import ArrayFile, writing
 from .._arrays import BLOCK
 from .._files import PathLike, path_of
 from .._typing import Ids, Integers
-from ._saved import Parts, Sources, finish_corpus, read_corpus
+from ._saved import KIND, Parts, Sources, read_corpus, write_words_and_sources
 from ._vocabulary import Vocabulary
 
 # Allocations this large go back to the system when freed, so spool and corpus do not add up.
@@ -88,7 +88,7 @@ class FileSink:
         self._ends.seek(0)
         while ends := self._ends.read(8 * BLOCK):
             self._writer.append("offsets", np.frombuffer(ends, np.int64))
-        finish_corpus(self._writer, vocabulary, sources)
+        self._writer.finish(KIND, write_words_and_sources(self._writer, vocabulary, sources))
         self._output.close()
         return read_corpus(ArrayFile(self._path), vocabulary)
 

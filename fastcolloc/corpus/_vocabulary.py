@@ -82,7 +82,7 @@ class Vocabulary(Sequence[str]):
         """
         order = sorted(range(len(parts)), key=lambda i: not parts[i]._fixed)
         spellings, places = merge([parts[i]._spellings for i in order])
-        new_ids = [places[order.index(i)] for i in range(len(parts))]
+        new_ids = [places[i] for i in np.argsort(order)]
         counts = np.zeros(len(spellings), np.int64)
         for part, ids in zip(parts, new_ids, strict=True):
             counts[ids] += part._counts

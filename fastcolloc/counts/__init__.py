@@ -2,8 +2,17 @@
 
 from ._count_ngrams import count_ngrams
 from ._count_pairs import count_pairs
+from ._counters import NgramCounter, PairCounter
 from ._ngram_table import NgramCounts
 from ._pair_table import PairCounts
 from ._ranking import Ranking
 
-__all__ = ["NgramCounts", "PairCounts", "Ranking", "count_ngrams", "count_pairs"]
+__all__ = [
+    "NgramCounter",
+    "NgramCounts",
+    "PairCounter",
+    "PairCounts",
+    "Ranking",
+    "count_ngrams",
+    "count_pairs",
+]

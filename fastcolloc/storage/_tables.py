@@ -1,0 +1,112 @@
+"""How the two tables lie in a saved file, and what must hold before they are used."""
+
+from typing import Any
+
+import numpy as np
+
+from .._array_file import ArrayFile, Writer
+from .._arrays import blocks
+from .._typing import Array, Ids
+from ..corpus._saved import read_vocabulary, write_vocabulary
+from ..counts import NgramCounts, PairCounts
+from ..counts._pair_table import csr
+from ..counts._rows import Rows, length_range
+from ..counts._windows import window_of
+from ..measures._cells import subpatterns
+
+
+def write_ngrams(writer: Writer, table: NgramCounts) -> dict[str, Any]:
+    attributes = write_vocabulary(writer, table.vocabulary)
+    for n, rows in table._rows.items():
+        writer.append(f"ids_{n}", rows.ids)
+        writer.append(f"counts_{n}", rows.counts)
+        if rows.df is not None:
+            writer.append(f"df_{n}", rows.df)
+        for slots, counts in (rows.subcounts or {}).items():
+            writer.append(_subcounts_name(n, slots), counts)
+    return attributes | {"n": [table._lengths[0], table._lengths[-1]], "whole": table._whole}
+
+
+def read_ngrams(file: ArrayFile) -> NgramCounts:
+    file.verify()
+    vocabulary = read_vocabulary(file)
+    with file.parsing():
+        lengths, whole = length_range(file.attributes["n"]), file.attributes["whole"] is True
+    rows = {}
+    for n in lengths:
+        ids = file.array(f"ids_{n}", np.int32, [None, n])
+        _check_ids(file, ids, len(vocabulary))
+        file.require(_rows_rise(ids), "its rows are not in order")
+        df = _counts(file, f"df_{n}", len(ids)) if f"df_{lengths[0]}" in file else None
+        subcounts = None
+        if _subcounts_name(n, (0, 1)) in file:
+            subcounts = {s: _counts(file, _subcounts_name(n, s), len(ids)) for s in subpatterns(n)}
+        rows[n] = Rows(ids, _counts(file, f"counts_{n}", len(ids)), df, subcounts)
+    return NgramCounts._of(vocabulary, rows, whole=whole)
+
+
+def write_pairs(writer: Writer, table: PairCounts) -> dict[str, Any]:
+    attributes = write_vocabulary(writer, table.vocabulary) | {"whole": table._whole}
+    writer.append("row_offsets", table._row_offsets.astype(np.int64))
+    writer.append("columns", table._columns.astype(np.int32, copy=False))
+    writer.append("counts", table._counts)
+    if table._window is not None:
+        attributes["window"] = table._window.sides or "document"
+        attributes["weights"] = table._window.weights
+    if table._given_marginals is not None:
+        focus, context, attributes["total"] = table._given_marginals
+        writer.append("focus_marginals", focus)
+        writer.append("context_marginals", context)
+    return attributes
+
+
+def read_pairs(file: ArrayFile) -> PairCounts:
+    file.verify()
+    vocabulary = read_vocabulary(file)
+    columns = file.array("columns", np.int32)
+    row_offsets = file.offsets("row_offsets", len(columns), len(vocabulary))
+    _check_ids(file, columns, len(vocabulary))
+    for block in blocks(max(len(columns) - 1, 0)):
+        falls = np.flatnonzero(columns[1:][block] <= columns[block]) + block.start + 1
+        in_order = row_offsets[np.searchsorted(row_offsets, falls)] == falls
+        file.require(in_order.all(), "its rows are not in order")
+    counts = _counts(file, "counts", len(columns), [np.int64, np.float64])
+    window = marginals = None
+    with file.parsing():
+        whole = file.attributes["whole"] is True
+        if "window" in file.attributes:
+            window = window_of(file.attributes["window"], file.attributes["weights"])
+        if "total" in file.attributes:
+            total = file.attributes["total"]
+            file.require(type(total) in (int, float) and 0 <= float(total) < np.inf, "N is absurd")
+            focus, context = (
+                _counts(file, f"{side}_marginals", len(vocabulary), [counts.dtype])
+                for side in ("focus", "context")
+            )
+            marginals = focus, context, total
+    matrix = csr(row_offsets, columns, counts)
+    return PairCounts._of(vocabulary, matrix, window, marginals, whole=whole)
+
+
+def _subcounts_name(n: int, slots: tuple[int, ...]) -> str:
+    return f"subcounts_{n}_{''.join(map(str, slots))}"
+
+
+def _counts(file: ArrayFile, name: str, size: int, dtypes: list[Any] | None = None) -> Array:
+    counts = file.array(name, dtypes or np.int64, [size])
+    file.require(counts.min(initial=0) >= 0 and counts.max(initial=0) < np.inf, "a count is absurd")
+    return counts
+
+
+def _check_ids(file: ArrayFile, ids: Ids, n_words: int) -> None:
+    file.require(ids.min(initial=0) >= 0 and ids.max(initial=-1) < n_words, "an id has no word")
+
+
+def _rows_rise(ids: Ids) -> bool:
+    for block in blocks(max(len(ids) - 1, 0)):
+        rises = np.zeros(block.stop - block.start, np.bool_)
+        for before, after in zip(ids[block].T[::-1], ids[1:][block].T[::-1], strict=True):
+            rises = (before < after) | ((before == after) & rises)
+        if not rises.all():
+            return False
+    return True
