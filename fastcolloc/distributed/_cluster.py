@@ -1,0 +1,71 @@
+"""The little that counting needs from Dask."""
+
+from collections.abc import Callable, Generator, Sequence
+from functools import partial
+from typing import Any
+
+import dask
+import distributed
+
+from .._memory import SMALLEST_BUDGET, parse_size
+from .._workers import Workers
+
+# Enough that no thread has more than a small share of the work, or of the data.
+TASKS_A_THREAD = 4
+_FAN_IN = 8
+_DEFAULT_TASK_MEMORY = 2 * 10**9
+
+
+def current_client() -> Any:
+    try:
+        return distributed.get_client()
+    except ValueError:
+        raise RuntimeError(
+            "there is no Dask client. Connect first: distributed.Client(address) for a cluster, "
+            "or distributed.Client() for this machine"
+        ) from None
+
+
+def n_threads(client: Any) -> int:
+    return max(sum(client.nthreads().values()), 1)
+
+
+def task_memory(client: Any, memory: int | str | None) -> int:
+    """The bytes that one task may work in: by default, a quarter of a thread's share."""
+    if memory is not None:
+        return parse_size(memory)
+    workers = client.scheduler_info()["workers"].values()
+    shares = [w["memory_limit"] // w["nthreads"] // 4 for w in workers if w["memory_limit"]]
+    return max(min(shares, default=_DEFAULT_TASK_MEMORY), SMALLEST_BUDGET)
+
+
+def task(function: Callable[..., Any], *settings: object) -> Any:
+    """Called with other tasks or futures, it gives the task `function(*settings, *their results)`.
+
+    Dask is kept from looking inside the settings for tasks.
+    """
+    return dask.delayed(partial(function, *settings), traverse=False)
+
+
+def reduced(combine: Any, tasks: Sequence[Any]) -> Any:
+    """One task for a tree of `combine`, so that none takes more than a few inputs."""
+    while len(tasks) > 1:
+        tasks = [combine(*tasks[i : i + _FAN_IN]) for i in range(0, len(tasks), _FAN_IN)]
+    return tasks[0]
+
+
+def results(
+    client: Any, tasks: Sequence[Any], description: str = "", progress: bool | None = False
+) -> Generator[Any, None, None]:
+    """Run tasks together, and fetch their results one at a time, in order."""
+    with Workers(1, progress) as bar:
+        futures = client.compute(list(tasks))[::-1]
+        bar.begin(description, len(futures), "tasks")
+        try:
+            while futures:
+                yield futures[-1].result()
+                futures.pop()
+                bar.advance(1)
+        finally:
+            if futures:
+                client.cancel(futures)

@@ -1,0 +1,184 @@
+"""Counts n-grams on a cluster: the local plan, with a task for each pass.
+
+Each shard writes the records of all passes. A pass's task gathers its own from every shard, so
+it sees every occurrence of its n-grams, and can apply the floors as a local count does.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import counts
+from .._arrays import offsets_of
+from .._kernels.words import gather
+from .._memory import Budget
+from .._typing import Ids, Integers
+from .._workers import Workers
+from ..counts._ngram_passes import PartitionCounter, rows_of, size_of
+from ..counts._ngram_plan import Found, NgramOptions, Pass, plan
+from ..counts._partitions import Partitions
+from . import _cluster
+from ._cluster import task
+from ._corpus import Shard, ShardedCorpus, checked, threads_a_task
+
+# A pass's task holds its records as they came, end to end, and sorted by word.
+_COPIES = 3
+
+
+@dataclass
+class _Tally:
+    counts: Integers
+    df: Integers | None
+    # On the client: the same tally on the cluster.
+    future: Any = None
+
+
+class _Piece(NamedTuple):
+    """One shard's records for one pass: sizes[i] of them for words[i]."""
+
+    words: Ids
+    sizes: Integers
+    records: Ids
+
+
+class _Job(NamedTuple):
+    n_words: int
+    options: NgramOptions
+    threads: int
+
+
+def count_ngrams(
+    corpus: ShardedCorpus,
+    n: int | tuple[int, int] = 2,
+    *,
+    min_count: int = 1,
+    min_df: int = 1,
+    df: bool = False,
+    workers: int | None = None,
+    progress: bool | None = None,
+    memory: int | str | None = None,
+) -> counts.NgramCounts:
+    """Count the n-grams of a sharded corpus. The table is local, and equal to a local count.
+
+    Parameters
+    ----------
+    corpus : ShardedCorpus
+    n, min_count, min_df, df, progress
+        As in `fastcolloc.count_ngrams`. The floors apply to the whole corpus.
+    workers : int, optional
+        Threads for each task; 1 by default.
+    memory : int or str, optional
+        Working memory for each counting task; by default a quarter of a Dask thread's share.
+    """
+    options = NgramOptions.checked(n, min_count, min_df, df)
+    client = checked(corpus)._client
+    options.check_documents(len(corpus))
+    job = _Job(len(corpus.vocabulary), options, threads_a_task(workers))
+
+    def tally(prefix: tuple[int, ...], df: bool) -> _Tally:
+        parts = [task(_tally, job, prefix, df)(shard) for shard in corpus._shards]
+        future = client.compute(_cluster.reduced(task(_add_tallies), parts))
+        found = future.result()
+        return _Tally(found.counts, found.df, future)
+
+    share = corpus.n_tokens // (_cluster.TASKS_A_THREAD * _cluster.n_threads(client)) + 1
+    capacity = min(options.capacity(_cluster.task_memory(client, memory)) // _COPIES, share)
+    steps = list(plan(tally, options, capacity))
+    tasks = _tasks_of([step for step in steps if isinstance(step, Pass)], corpus, job)
+    results = _cluster.results(client, tasks, "Counting", progress)
+    budget = Budget(None)
+    found: list[Found] = []
+    try:
+        for step in steps:
+            parts = next(results) if isinstance(step, Pass) else [step]
+            budget.spend(sum(map(size_of, parts)))
+            found += parts
+    finally:
+        results.close()
+    with Workers() as threads:
+        rows = rows_of(found, options, threads)
+    return counts.NgramCounts._of(corpus.vocabulary, rows, whole=options.whole)
+
+
+def _tasks_of(passes: list[Pass[_Tally]], corpus: ShardedCorpus, job: _Job) -> list[Any]:
+    ranges: dict[tuple[int, ...], list[tuple[int, int]]] = defaultdict(list)
+    for step in passes:
+        ranges[step.prefix].append((step.first_word, step.first_word + len(step.sizes)))
+    first_documents = [0, *accumulate(corpus._n_documents)]
+    tallies = {step.prefix: step.tally.future for step in passes}
+    scattered = {
+        prefix: [
+            task(_scatter, job, prefix, ranges[prefix], first)(shard, tallies[prefix])
+            for shard, first in zip(corpus._shards, first_documents, strict=False)
+        ]
+        for prefix in ranges
+    }
+    return [
+        task(_count, job, step.prefix)(
+            *(task(_piece, step.first_word)(pieces) for pieces in scattered[step.prefix])
+        )
+        for step in passes
+    ]
+
+
+def _tally(job: _Job, prefix: tuple[int, ...], df: bool, shard: Shard) -> _Tally:
+    with Workers(job.threads, size=len(shard.ids)) as workers:
+        found = Partitions(*shard, job.n_words, workers, prefix=prefix, df=df)
+    return _Tally(found.counts, found.df)
+
+
+def _add_tallies(*parts: _Tally) -> _Tally:
+    frequencies = [part.df for part in parts if part.df is not None]
+    df = np.sum(frequencies, axis=0) if frequencies else None
+    return _Tally(np.sum([part.counts for part in parts], axis=0), df)
+
+
+def _scatter(
+    job: _Job,
+    prefix: tuple[int, ...],
+    ranges: list[tuple[int, int]],
+    first_document: int,
+    shard: Shard,
+    whole: _Tally,
+) -> dict[int, _Piece]:
+    """A shard's piece for each range of words, by the range's first word."""
+    wanted = np.zeros(job.n_words, np.bool_)
+    for first, last in ranges:
+        wanted[first:last] = True
+    width, df = job.options.record_width(prefix), job.options.df
+    with Workers(job.threads, size=len(shard.ids)) as workers:
+        partitions = Partitions(*shard, job.n_words, workers, prefix=prefix)
+        sizes = partitions.counts * (wanted & job.options.frequent(whole))
+        records = np.empty((sizes.sum(), width), np.int32)
+        bounds = partitions.following(0, sizes, records, width - df)
+    if df:
+        records.view(np.uint32)[:, -1] += np.uint32(first_document % 2**32)
+    pieces = {}
+    for first, last in ranges:
+        words = np.flatnonzero(sizes[first:last]).astype(np.int32) + np.int32(first)
+        pieces[first] = _Piece(words, sizes[words], records[bounds[first] : bounds[last]])
+    return pieces
+
+
+def _piece(first_word: int, pieces: dict[int, _Piece]) -> _Piece:
+    # A copy, so that Dask can free or spill it without the rest.
+    return pieces[first_word]._replace(records=pieces[first_word].records.copy())
+
+
+def _count(job: _Job, prefix: tuple[int, ...], *pieces: _Piece) -> list[Found]:
+    words, sizes, records = map(np.concatenate, zip(*pieces, strict=True))
+    # Stable, so that each word's records stay in the order of the corpus.
+    order = np.argsort(words, kind="stable")
+    places = offsets_of(sizes) * records.strides[0]
+    gathered, _ = gather(records.reshape(-1).view(np.uint8), places[order], places[order + 1])
+    records = gathered.view(np.int32).reshape(records.shape)
+    first_word = int(words.min())
+    by_word = np.zeros(words.max() + 1 - first_word, np.int64)
+    np.add.at(by_word, words - first_word, sizes)
+    with Workers(job.threads, size=len(records)) as workers:
+        workers.begin("Counting", len(records))
+        counter = PartitionCounter(job.n_words, job.options, workers, Budget(None))
+        return counter.count(records, offsets_of(by_word), prefix, first_word)

@@ -1,0 +1,98 @@
+"""Divides a source into shards, and encodes one on a worker."""
+
+import io
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from fsspec.utils import read_block
+
+from ..corpus import Corpus
+from ..corpus._inputs import is_missing
+from ..corpus._saved import Parts
+from ..readers._decode import compression_of
+from ..readers._options import ReadOptions
+from ..readers._read import piece_of
+from ..readers._sources import File
+
+LARGEST_SHARD = 128 << 20
+SMALLEST_SPLIT = 1 << 20
+_USUAL_COMPRESSION = 4
+
+
+class Extent(NamedTuple):
+    """A whole file, or the lines that belong to some of its bytes."""
+
+    file: File
+    span: tuple[int, int] | None = None
+
+
+def shards_of(files: list[File], options: ReadOptions, n_wanted: int) -> Iterator[list[Extent]]:
+    """Runs of small files and parts of large ones, in order and of similar size."""
+    files = [_as_workers_see(file) for file in files]
+    sizes = [_size_of(file) for file in files]
+    target = min(max(sum(sizes) // n_wanted, 1), LARGEST_SHARD)
+    step = max(target, SMALLEST_SPLIT)
+    shard: list[Extent] = []
+    filled = 0
+    for file, size in zip(files, sizes, strict=True):
+        parts = [(Extent(file), size)]
+        if size > step and _can_be_split(file, options):
+            n_parts = -(-size // step)
+            cuts = [size * i // n_parts for i in range(n_parts + 1)]
+            parts = [(Extent(file, (a, b)), b - a) for a, b in pairwise(cuts)]
+        for extent, n_bytes in parts:
+            if shard and filled + n_bytes > target:
+                yield shard
+                shard, filled = [], 0
+            shard.append(extent)
+            filled += n_bytes
+    yield shard
+
+
+def encode_extents(options: ReadOptions, workers: int, extents: list[Extent]) -> Parts:
+    pieces = (piece_of(_opened(extent), options) for extent in extents)
+    return Corpus._encode(pieces, options.text, workers, False)._parts
+
+
+def encode_values(options: dict[str, Any], values: Any) -> Parts:
+    """A partition of a Dask collection, which holds texts or token lists."""
+    values = values.tolist() if hasattr(values, "tolist") else list(values)
+    if isinstance(next((value for value in values if not is_missing(value)), ""), str):
+        return Corpus.from_texts(values, **options, progress=False)._parts
+    return Corpus.from_tokens(values, progress=False)._parts
+
+
+def _as_workers_see(file: File) -> File:
+    if not file.can_be_read_again:
+        raise ValueError(
+            f"source {file.name} is a stream, which workers cannot read. Give a path or a URL"
+        )
+    return file if file.filesystem is not None else File(os.path.abspath(file.name))
+
+
+def _size_of(file: File) -> int:
+    size = (
+        os.path.getsize(file.name) if file.filesystem is None else file.filesystem.size(file.path)
+    )
+    return int(size or 0) * (_USUAL_COMPRESSION if compression_of(file) else 1)
+
+
+def _can_be_split(file: File, options: ReadOptions) -> bool:
+    by_line = options.format_of(file) in ("text", "tagged") and options.document == "line"
+    return by_line and options.codec == "utf-8" and not compression_of(file)
+
+
+def _opened(extent: Extent) -> File:
+    if extent.span is None:
+        return extent.file
+    start, end = extent.span
+    with extent.file.open() as stored:
+        data = read_block(stored, start, end - start, delimiter=b"\n")
+    if start == 0:
+        return replace(extent.file, stream=io.BytesIO(data))
+    # The mark keeps a line from being taken for the start of another kind of file.
+    name = f"{extent.file.name} (counting from the first line after byte {start:,})"
+    return File(name, stream=io.BytesIO("\ufeff".encode() + data))
