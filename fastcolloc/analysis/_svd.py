@@ -107,7 +107,9 @@ def _lanczos(
         residuals = np.linalg.norm(projected[end : end + width, own] @ vectors[own], axis=0)
         if _converged(values, residuals):
             break
-        next_check = end + end // 6
+        # Once most have converged, the rest follow within a few steps.
+        nearly = np.mean(residuals > _TOLERANCE * values) < 0.05
+        next_check = end + end // (24 if nearly else 6)
     return values, interruptible(lambda: (vectors.T @ basis[:end]).T, size * rank)
 
 
