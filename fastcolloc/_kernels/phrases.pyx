@@ -106,6 +106,8 @@ cdef bint settle(Search* search) noexcept nogil:
     cdef int32_t* phrases = lengths + extent
     memset(lengths, 0, extent * sizeof(int32_t))
     for i in range(size // 2 - 1, -1, -1):
+        if is_set(search.stop):
+            return True
         sift(heap, size, i)
     while size and not is_set(search.stop):
         best = heap[0]
@@ -121,7 +123,7 @@ cdef bint settle(Search* search) noexcept nogil:
             for i in range(at, at + best.length):
                 lengths[i] = best.length
     at = 0
-    while at < extent:
+    while at < extent and not is_set(search.stop):
         if lengths[at] and not push(&search.chosen, Match(origin + at, lengths[at], phrases[at])):
             return False
         at += max(lengths[at], 1)
