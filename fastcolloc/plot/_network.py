@@ -39,7 +39,7 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
     words = {word: None for row in rows for word in row.words}
     if len(words) > _MOST_WORDS:
         raise ValueError(
-            f"a network shows {_MOST_WORDS} words at most; these rows have {len(words):,}. Lower top"
+            f"a network shows {_MOST_WORDS} words at most; found {len(words):,}. Lower top"
         )
     places = {word: place for place, word in enumerate(words)}
     arrows: dict[tuple[int, int], float] = {}

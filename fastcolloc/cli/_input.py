@@ -1,0 +1,97 @@
+"""The corpus that the options describe, here or on a cluster, and lists of words."""
+
+import importlib
+import os
+import sys
+import unicodedata
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from types import ModuleType
+from typing import Any
+
+from .. import _checks, counts, storage
+from ..corpus import Corpus, Vocabulary
+from ..readers import read
+from ..readers._decode import lines_of
+from ..readers._sources import File, files_of
+from ._options import READING, RUNNING, flag, given
+
+
+def corpus_of(args: Namespace, out: str | None = None) -> Corpus:
+    if (path := _saved_path(args)) is None:
+        return read(_source(args), out=out, **given(args, *READING, *RUNNING))
+    corpus = storage.load(path)
+    if not isinstance(corpus, Corpus):
+        raise ValueError(f"{path} holds a saved {type(corpus).__name__}, but a corpus is needed")
+    if out is not None:
+        storage.save(corpus, out)
+    return corpus
+
+
+@contextmanager
+def counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
+    """A corpus, and the module whose `count_ngrams` and `count_pairs` take it."""
+    if "scheduler" not in args:
+        yield corpus_of(args), counts
+        return
+    if _saved_path(args) or "-" in _source(args):
+        raise ValueError(
+            "--scheduler needs files of text that its workers can open, "
+            "not a saved corpus or standard input"
+        )
+    cluster = importlib.import_module("fastcolloc.distributed")
+    with _checks.import_extra("distributed", "dask").Client(args.scheduler):
+        yield cluster.read(args.files, **given(args, *READING, *RUNNING)), cluster
+
+
+def lines_in(path: str) -> list[str]:
+    return [line for file in files_of(path) for line in _utf8_lines(file)]
+
+
+def as_spelt(vocabulary: Vocabulary, texts: Sequence[str]) -> list[str]:
+    """What was typed, in NFC, and in lower case if the whole corpus is."""
+    typed = [unicodedata.normalize("NFC", text) for text in texts]
+    if all(_folded(text, False) == text for text in typed):
+        return typed
+    forms = "\n".join(vocabulary.forms)
+    if forms != forms.lower():
+        return typed
+    return [
+        " ".join(word if word in vocabulary else _folded(word, bool(vocabulary.tags)) for word in words)
+        for words in (text.split(" ") for text in typed)
+    ]
+
+
+def _folded(word: str, tagged: bool) -> str:
+    form, slash, tag = word.rpartition("/") if tagged and "/" in word else (word, "", "")
+    return (form.lower() if tagged else form.lower().replace("’", "'")) + slash + tag
+
+
+def _utf8_lines(file: File) -> Iterator[str]:
+    try:
+        yield from lines_of(file, "utf-8")
+    except ValueError as error:
+        # The advice to name an encoding would mislead: --encoding is the corpus's.
+        cause = str(error).partition(". ")[0]
+        raise ValueError(f"{cause}. Save the list as UTF-8 text") from error
+
+
+def _source(args: Namespace) -> list[str]:
+    if not args.files and (sys.stdin is None or sys.stdin.isatty()):
+        raise ValueError("name the files to read, or pipe text in")
+    return args.files or ["-"]
+
+
+def _saved_path(args: Namespace) -> str | None:
+    saved = [path for path in args.files if os.path.isfile(path) and storage.is_saved(path)]
+    if not saved:
+        return None
+    if len(args.files) > 1:
+        raise ValueError(f"{saved[0]} is a saved corpus, so it must be the only file")
+    if unused := given(args, *READING):
+        raise ValueError(
+            f"{saved[0]} is a saved corpus, so {flag(next(iter(unused)))} comes too late. "
+            "Give it to fastcolloc encode"
+        )
+    return str(saved[0])

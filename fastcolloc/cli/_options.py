@@ -1,0 +1,193 @@
+"""The options, in groups. Each has the name of the library's argument that it stands for."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from typing import Any
+
+from ..analysis._phrases import POLICIES
+from ..readers._options import FORMATS
+
+READING = (
+    "format",
+    "document",
+    "encoding",
+    "column",
+    "separator",
+    "quoted",
+    "token",
+    "tag",
+    "tokenizer",
+    "lowercase",
+    "punctuation",
+)
+RUNNING = ("workers", "progress")
+COUNTING = (*RUNNING, "memory")
+
+
+def given(args: Namespace, *names: str) -> dict[str, Any]:
+    """Those of these options that were given, as keyword arguments."""
+    return {name: getattr(args, name) for name in names if name in args}
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def reading(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        nargs="*",
+        default=[],
+        metavar="FILES",
+        help="files, folders, globs or URLs, or one saved corpus; standard input by default",
+    )
+    add = parser.add_argument_group("reading").add_argument
+    add("--format", choices=FORMATS, help="by default, the extension tells")
+    add(
+        "--document",
+        choices=("line", "paragraph", "file"),
+        help="what a document of text is (line); hard-wrapped books want paragraph or file",
+    )
+    add("--encoding", metavar="NAME", help="such as cp949 or utf-16 (utf-8)")
+    add(
+        "--column",
+        type=_name_or_number,
+        metavar="NAME",
+        help="the column that holds the text; a number, from 1, where there is no header",
+    )
+    add("--separator", type=_character, metavar="CHAR", help="between form and tag, or cells")
+    add("--no-quoted", dest="quoted", action="store_false", help="a table's quotes are only text")
+    add("--token", type=_name_or_number, metavar="FIELD", help="form, lemma or a number (form)")
+    add("--tag", type=_tag, metavar="FIELD", help="upos, xpos, none or a number (upos)")
+    add("--tokenizer", choices=("words", "whitespace", "kiwi"), help="kiwi is for Korean (words)")
+    add("--lowercase", action=BooleanOptionalAction, help="on for the tokenizer words")
+    add("--punctuation", choices=("gap", "drop", "keep"), help="what it becomes (gap)")
+    add("--workers", type=int, metavar="N", help="threads (all cores)")
+    add("--progress", action=BooleanOptionalAction, help="on for long work on a terminal")
+
+
+def memory(parser: ArgumentParser) -> None:
+    parser.add_argument("--memory", metavar="SIZE", help="working memory of a count, such as 2GB")
+
+
+def scheduler(parser: ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="read and count on a Dask cluster")
+
+
+def ngrams(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("n-grams").add_argument
+    add("-n", type=_lengths, help="a length or a range of them, such as 2-5 (2)")
+    add("--measure", metavar="NAME", help="such as pmi or log_likelihood (npmi)")
+    add("--base", type=float, help="of the measure's logarithm (2)")
+    add("--min-count", type=int, metavar="N", help="the fewest occurrences (5)")
+    add("--min-df", type=int, metavar="N", help="the fewest documents (1)")
+    add("--min-score", type=float, metavar="X", help="the lowest score")
+    add("--top", type=int, metavar="N", help="keep only the best N")
+    add("--stopwords", metavar="FILE", help="UTF-8 list of words that may not start or end a row")
+    words: dict[str, Any] = {"type": _words, "action": "extend", "metavar": "A,B"}
+    add("--include", **words, help="keep the rows that hold any of these words")
+    add("--exclude", **words, help="leave out the rows that hold any of these words")
+    add("--tags", action="append", metavar="PATTERN", help="such as 'ADJ NOUN'; may be repeated")
+    add("--maximal", action="store_true", help="leave out fragments of longer rows")
+
+
+def node(parser: ArgumentParser) -> None:
+    parser.add_argument("node", metavar="WORD", help="a word, or a phrase in quotes")
+    parser.add_argument("--window", type=_window, help="tokens on each side, or LEFT,RIGHT (5)")
+    parser.add_argument("--top", type=int, metavar="N", help="keep only the first N")
+
+
+def collocates(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--measure", metavar="NAME", help="such as pmi or log_likelihood (log_dice)")
+    add("--base", type=float, help="of the measure's logarithm (2)")
+    add("--min-count", type=int, metavar="N", help="the fewest occurrences near WORD (3)")
+
+
+def pairs(*, min_count: int, smoothing: float) -> Callable[[ArgumentParser], None]:
+    def declare(parser: ArgumentParser) -> None:
+        add = parser.add_argument_group("pairs").add_argument
+        add("--window", type=_window, help="tokens on each side, LEFT,RIGHT or document (5)")
+        add("--weights", type=_weights, help="flat, harmonic, linear or such as 1,0.5 (flat)")
+        add(
+            "--min-count",
+            type=int,
+            default=min_count,
+            metavar="N",
+            help=f"drop words seen fewer times ({min_count})",
+        )
+        add("--max-vocabulary", type=int, metavar="N", help="keep only the N commonest words")
+        add("--smoothing", type=float, metavar="X", help=f"of context counts ({smoothing})")
+        add("--shift", type=float, metavar="K", help="take log(K) from each score (1)")
+
+    return declare
+
+
+def ppmi(parser: ArgumentParser) -> None:
+    parser.add_argument("--base", type=float, help="of the logarithm (2)")
+
+
+def vectors(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("vectors").add_argument
+    add("--dim", type=int, metavar="N", help="the length of a vector (300)")
+    add("--power", type=float, metavar="X", help="of the singular values, from 0 to 1 (0)")
+    add("--seed", type=int, metavar="N", help="of the SVD's random start (0)")
+
+
+def merging(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("merging").add_argument
+    add(
+        "--phrases",
+        metavar="FILE",
+        help="UTF-8 list with one phrase a line, the best first; by default they are learnt",
+    )
+    add("--policy", choices=POLICIES, help="which of two overlapping phrases wins (best)")
+    add("--delimiter", metavar="TEXT", help="between a phrase's words (_)")
+
+
+def output(description: str, *, required: bool = False) -> Callable[[ArgumentParser], object]:
+    return lambda parser: parser.add_argument(
+        "-o", "--output", default=None, required=required, metavar="PATH", help=description
+    )
+
+
+def picture(parser: ArgumentParser) -> None:
+    parser.add_argument("--plot", choices=("bars", "network"), help="the kind of picture (bars)")
+
+
+def _name_or_number(text: str) -> str | int:
+    return int(text) if text.isdecimal() else text
+
+
+def _tag(text: str) -> str | int | None:
+    return None if text.lower() == "none" else _name_or_number(text)
+
+
+def _character(text: str) -> str:
+    return "\t" if text.lower() in ("\\t", "tab") else text
+
+
+def _words(text: str) -> list[str]:
+    return text.replace(",", " ").split() or [text]
+
+
+def _lengths(text: str) -> int | tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?", text):
+        return (int(match[1]), int(match[2])) if match[2] else int(match[1])
+    raise ArgumentTypeError(f"must be like 2 or 2-5; found {text!r}")
+
+
+def _window(text: str) -> int | tuple[int, int] | str:
+    if match := re.fullmatch(r"\s*(\d+)\s*(?:,\s*(\d+)\s*)?", text):
+        return (int(match[1]), int(match[2])) if match[2] else int(match[1])
+    if text == "document":
+        return text
+    raise ArgumentTypeError(f"must be like 5 or 0,3; found {text!r}")
+
+
+def _weights(text: str) -> str | list[float]:
+    try:
+        return [float(weight) for weight in text.split(",")]
+    except ValueError:
+        return text

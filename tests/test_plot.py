@@ -1,0 +1,125 @@
+"""What the plots draw. No test needs a font with Hangul."""
+
+import io
+import warnings
+from itertools import combinations
+
+import numpy as np
+import pytest
+from support import NEW_YORK
+
+import fastcolloc as fc
+from fastcolloc import plot
+from fastcolloc.plot import _labels
+
+matplotlib = pytest.importorskip("matplotlib")
+matplotlib.use("agg")
+pyplot = pytest.importorskip("matplotlib.pyplot")
+
+RANKING = fc.collocations(NEW_YORK, (2, 3), min_count=1)
+DRAW = {
+    "bars": lambda words, **ax: plot.bars(fc.collocations([words], min_count=1), **ax),
+    "network": lambda words, **ax: plot.network(fc.collocations([words], min_count=1), **ax),
+    "heatmap": lambda words, **ax: plot.heatmap(fc.count_pairs([words]), words, **ax),
+}
+
+
+@pytest.fixture(autouse=True)
+def close_figures():
+    yield
+    pyplot.close("all")
+
+
+def texts_of(ax):
+    ax.figure.savefig(io.BytesIO(), dpi=30)
+    return " ".join(text.get_text() for text in [*ax.texts, *ax.get_yticklabels()])
+
+
+def test_bars_show_the_best_scores_from_the_top():
+    ax = plot.bars(RANKING, top=3)
+    assert [bar.get_width() for bar in ax.patches] == RANKING.scores[:3].tolist()
+    assert [label.get_text() for label in ax.get_yticklabels()] == [
+        " ".join(row.words) for row in RANKING[:3]
+    ]
+    assert (ax.yaxis_inverted(), ax.get_xlabel()) == (True, "npmi")
+
+
+def test_a_heatmap_shows_the_scores_of_the_whole_table():
+    pairs, words = fc.count_pairs(NEW_YORK, (0, 2)), ["york", "is", "new"]
+    scores = dict(zip(pairs, pairs.score("pmi"), strict=True))
+    drawn = plot.heatmap(pairs, words, measure="pmi").images[0].get_array()
+    assert drawn.tolist() == [[scores.get((a, b)) for b in words] for a in words]
+
+
+def test_a_bare_form_stands_for_every_tag():
+    pairs = fc.count_pairs([[("saw", "N"), ("saw", "V"), ("it", "P")]])
+    assert texts_of(plot.heatmap(pairs, ["saw"])) == "saw/N saw/V"
+
+
+def test_a_network_has_an_arrow_for_each_pair_and_no_labels_that_overlap():
+    rng = np.random.default_rng(0)
+    documents = [[f"word{i}" for i in rng.zipf(1.3, 2) % 60] for _ in range(80)]
+    ranking = fc.collocations(documents, min_count=1)
+    ax = plot.network(ranking, top=None)
+    ax.figure.draw_without_rendering()
+    labels = [text for text in ax.texts if text.get_text()]
+    word_at = {text.get_position(): text.get_text().removesuffix(" ↺") for text in labels}
+    arrows = {(word_at[text.xyann], word_at[text.xy]) for text in ax.texts if not text.get_text()}
+    assert arrows == {row.words for row in ranking if len(set(row.words)) == 2}
+    boxes = [text.get_window_extent() for text in labels]
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    again = plot.network(ranking, top=None)
+    assert [text.get_position() for text in again.texts if text.get_text()] == list(word_at)
+
+
+@pytest.mark.parametrize("kind", DRAW)
+def test_words_are_never_maths_and_given_axes_are_used(kind):
+    ax = pyplot.subplots()[1]
+    assert DRAW[kind]([r"$\nosuch$", "$5", "a\0"], ax=ax) is ax
+    assert r"$\nosuch$" in texts_of(ax)
+    assert len(pyplot.get_fignums()) == 1
+
+
+@pytest.mark.parametrize("kind", DRAW)
+def test_one_warning_where_no_font_has_hangul(kind, monkeypatch):
+    bundled = [
+        entry
+        for entry in matplotlib.font_manager.fontManager.ttflist
+        if entry.fname.startswith(matplotlib.get_data_path())
+    ]
+    monkeypatch.setattr(_labels, "_installed", lambda fonts: bundled)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        texts_of(DRAW[kind](["한글", "좋", "ᆫ"]))
+    assert len(caught) == 1
+    assert "NanumGothic" in str(caught[0].message)
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("kind", DRAW)
+def test_hangul_is_drawn_with_a_font_that_has_it(kind):
+    if _labels._font_with(set("한글")) is None:
+        pytest.skip("no font with Hangul is installed")
+    before = list(matplotlib.rcParams["font.family"])
+    drawn = texts_of(DRAW[kind](["한글", "ᆫ"]))
+    assert ("한글" in drawn, "ㄴ" in drawn) == (True, True)
+    assert matplotlib.rcParams["font.family"] == before
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: plot.bars(RANKING[:0]), ValueError, "no rows"),
+        (lambda: plot.bars(RANKING, top=0), ValueError, "top must"),
+        (lambda: plot.bars([("a", 1)]), TypeError, "must be a Ranking"),
+        (lambda: plot.network(RANKING, ax="here"), TypeError, "ax must"),
+        (lambda: plot.network(fc.collocates(NEW_YORK, "york")), ValueError, "draw bars"),
+        (lambda: plot.heatmap(RANKING, ["new"]), TypeError, "PairCounts"),
+        (lambda: plot.heatmap(fc.count_pairs(NEW_YORK), ["yrok"]), ValueError, "mean 'york'"),
+        (lambda: plot.heatmap(fc.count_pairs(NEW_YORK), "new"), TypeError, "list of strings"),
+    ],
+)
+def test_bad_arguments_open_no_figure(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+    assert pyplot.get_fignums() == []
