@@ -109,7 +109,9 @@ def test_files_by_extension(run, corpus):
         "o.CSV": pandas.read_csv,
         "o.tsv": pandas.read_table,
         "o.parquet": pandas.read_parquet,
-        "o.jsonl": lambda path: pandas.DataFrame(map(json.loads, Path(path).read_bytes().splitlines())),
+        "o.jsonl": lambda path: pandas.DataFrame(
+            map(json.loads, Path(path).read_bytes().splitlines())
+        ),
     }
     for name, read in readers.items():
         assert run("collocations a.txt -o", name).out == ""

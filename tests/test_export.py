@@ -41,7 +41,13 @@ def test_frames_hold_each_row_with_its_marginals():
     for row, record in zip(MIXED, records, strict=True):
         words, counts = ((*values, None)[:3] for values in (row.words, row.word_counts))
         slots = [value for pair in zip(words, counts, strict=True) for value in pair]
-        assert list(record.values()) == [" ".join(row.words), row.count, row.score, *slots, MIXED.total]
+        assert list(record.values()) == [
+            " ".join(row.words),
+            row.count,
+            row.score,
+            *slots,
+            MIXED.total,
+        ]
     assert str(frame["word_count_3"].dtype) == "Int64"
 
 

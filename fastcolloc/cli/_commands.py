@@ -33,7 +33,7 @@ def collocations(args: Namespace) -> None:
 def collocates(args: Namespace) -> None:
     """Rank the words that occur near a word or phrase."""
     _output.check(args, _RANKING_FILES)
-    options = {"min_count": 3} | given(args, "window", "measure", "base", "min_count", "top")
+    options = given(args, "window", "measure", "base", "min_count", "top", min_count=3)
     # A trial on one word checks the options before the long part.
     _collocates.collocates([["a"]], "a", **options)
     corpus = corpus_of(args)

@@ -30,8 +30,8 @@ class NgramQuery:
 
     def __init__(self, args: Namespace) -> None:
         self._args = args
-        self._count = {"n": 2, "min_count": 5} | given(args, "n", *_FLOORS, *COUNTING)
-        self._score = {"measure": "npmi"} | given(args, *_SCORING)
+        self._count = given(args, "n", *_FLOORS, *COUNTING, n=2, min_count=5)
+        self._score = given(args, *_SCORING, measure="npmi")
         collocations([], **self._count | {"progress": False}, **self._score)
         self._lists = given(args, *_WORD_LISTS)
         if "stopwords" in args:
@@ -41,8 +41,8 @@ class NgramQuery:
 
     def ranking(self, corpus: Any, counter: ModuleType, without: Iterable[str] = ()) -> Ranking:
         """The ranking without rows that hold some words. If it is empty, says why."""
-        filters = {name: as_spelt(corpus.vocabulary, words) for name, words in self._lists.items()}
-        filters |= given(self._args, "tags", "maximal")
+        lists = {name: as_spelt(corpus.vocabulary, words) for name, words in self._lists.items()}
+        filters = given(self._args, "tags", "maximal", **lists)
         if without := list(without):
             filters["exclude"] = filters.get("exclude", []) + without
         if isinstance(corpus, Corpus):
@@ -91,17 +91,21 @@ def pairs_of(args: Namespace) -> PairCounts:
     if "memory" in args:
         parse_size(args.memory)
     with counting(args) as (corpus, counter):
-        n_words = np.count_nonzero(corpus.vocabulary.counts >= max(args.min_count, 1))
+        n_words = int(np.count_nonzero(corpus.vocabulary.counts >= max(args.min_count, 1)))
         if not corpus.n_tokens:
             raise ValueError(f"no pairs: {_NO_WORDS}")
         if not n_words:
-            raise ValueError(f"no pairs: no word occurs {args.min_count:,} times. Lower --min-count")
-        n_words = min(n_words, _checks.integer("max_vocabulary", floors.get("max_vocabulary", n_words), 1))
+            raise ValueError(
+                f"no pairs: no word occurs {args.min_count:,} times. Lower --min-count"
+            )
+        n_words = min(
+            n_words, _checks.integer("max_vocabulary", floors.get("max_vocabulary", n_words), 1)
+        )
         if n_words < len(corpus.vocabulary) and isinstance(corpus, Corpus):
             corpus = corpus.drop(**floors)
         pairs: PairCounts = counter.count_pairs(corpus, **settings, **given(args, *COUNTING))
     if not isinstance(corpus, Corpus) and n_words < len(pairs.vocabulary):
-        pairs = _among_commonest(pairs, int(n_words))
+        pairs = _among_commonest(pairs, n_words)
     if not len(pairs):
         raise ValueError(
             "no pairs: no two words share a window. Lower --min-count, or change --document"

@@ -58,7 +58,9 @@ def as_spelt(vocabulary: Vocabulary, texts: Sequence[str]) -> list[str]:
     if forms != forms.lower():
         return typed
     return [
-        " ".join(word if word in vocabulary else _folded(word, bool(vocabulary.tags)) for word in words)
+        " ".join(
+            word if word in vocabulary else _folded(word, bool(vocabulary.tags)) for word in words
+        )
         for words in (text.split(" ") for text in typed)
     ]
 

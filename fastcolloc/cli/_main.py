@@ -16,7 +16,9 @@ from ._output import say
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 _QUOTED = r"""(?<!\w)'[^']*'|"[^"]*\""""
 # In a message: a quotation, an argument with or without its value, or a word.
-_PART = re.compile(rf"{_QUOTED}|(?<![\w/.-])(\w+)(=(?:{_QUOTED}|None|False|(?![^ ,;.])))?(?![\w=/])")
+_PART = re.compile(
+    rf"{_QUOTED}|(?<![\w/.-])(\w+)(=(?:{_QUOTED}|None|False|(?![^ ,;.])))?(?![\w=/])"
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     options: set[str] = set()
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: say(f"warning: {message}")  # type: ignore[misc]
+            warnings.showwarning = lambda message, *_: say(f"warning: {message}")
             try:
                 args, options = _parsed(sys.argv[1:] if argv is None else list(argv))
                 args.run(args)

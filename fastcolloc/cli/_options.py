@@ -25,9 +25,9 @@ RUNNING = ("workers", "progress")
 COUNTING = (*RUNNING, "memory")
 
 
-def given(args: Namespace, *names: str) -> dict[str, Any]:
-    """Those of these options that were given, as keyword arguments."""
-    return {name: getattr(args, name) for name in names if name in args}
+def given(args: Namespace, *names: str, **defaults: Any) -> dict[str, Any]:
+    """Those of these options that were given, as keyword arguments, over any defaults."""
+    return defaults | {name: getattr(args, name) for name in names if name in args}
 
 
 def flag(name: str) -> str:

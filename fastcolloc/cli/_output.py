@@ -89,7 +89,10 @@ def write_concordance(lines: Concordance, corpus: Corpus, args: Namespace) -> No
     def columns(some: Concordance) -> _export.Columns:
         listed = list(some)
         documents = np.array([line.document for line in listed], np.int64)
-        found = {"document": documents, "position": np.array([line.position for line in listed], np.int64)}
+        found = {
+            "document": documents,
+            "position": np.array([line.position for line in listed], np.int64),
+        }
         for side in ("left", "node", "right"):
             texts = [" ".join(word or _GAP for word in getattr(line, side)) for line in listed]
             found[side] = np.array(texts, object)
