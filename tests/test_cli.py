@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -240,8 +241,7 @@ def test_errors_take_one_line_and_leave_no_file(capsys, line, status, cause):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_option_is_in_the_manual(run, command):
     manual = (Path(__file__).parent.parent / "docs" / "command.md").read_text("utf-8")
-    words = run(command, "--help").out.replace(",", " ").split()
-    options = {word for word in words if word.startswith("--") and word != "--help"}
+    options = set(re.findall(r"--[a-z-]+", run(command, "--help").out)) - {"--help"}
     assert "--encoding" in options
     assert [option for option in options if option not in manual] == []
 

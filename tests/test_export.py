@@ -103,7 +103,7 @@ def test_no_cell_is_a_formula_and_the_word_can_be_recovered(word):
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator):
             assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row)
     cell = next(csv.DictReader(io.StringIO(text, newline="")))["word_1"]
-    assert re.sub(r"(?<![^;\r\n])'(?='*\s*[-+=@])", "", cell) == word
+    assert re.sub(r"(?<![^;\r\n])'(?=['\s]*[-+=@])", "", cell) == word
 
 
 def test_controls_and_surrogates_stay_text():

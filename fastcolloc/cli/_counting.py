@@ -32,7 +32,8 @@ class NgramQuery:
         self._args = args
         self._count = given(args, "n", *_FLOORS, *COUNTING, n=2, min_count=5)
         self._score = given(args, *_SCORING, measure="npmi")
-        collocations([], **self._count | {"progress": False}, **self._score)
+        trial: dict[str, Any] = self._count | self._score | {"progress": False}
+        collocations([], **trial)
         self._lists = given(args, *_WORD_LISTS)
         if "stopwords" in args:
             words = " ".join(lines_in(args.stopwords)).split()

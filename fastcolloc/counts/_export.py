@@ -20,7 +20,7 @@ Columns: TypeAlias = dict[str, Array]
 
 # Where a spreadsheet would see a formula: at the start of a cell or, in a locale whose separator
 # is the semicolon, inside one. Apostrophes count too, so that adding one can be undone.
-_FORMULA = re.compile(r"(?<![^;\r\n])(?='*\s*[-+=@－＋＝＠])")
+_FORMULA = re.compile(r"(?<![^;\r\n])(?=['\s]*[-+=@－＋＝＠])")
 
 
 def to_pandas(columns: Columns) -> Any:

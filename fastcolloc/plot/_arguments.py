@@ -25,6 +25,10 @@ def axes_of(ax: "Axes | None", inches: tuple[float, float]) -> "Axes":
     if ax is None:
         pyplot = _checks.import_extra("matplotlib.pyplot", "plot")
         ax = pyplot.subplots(figsize=inches, layout="constrained")[1]
+    return checked_axes(ax)
+
+
+def checked_axes(ax: object) -> "Axes":
     if not isinstance(ax, _checks.import_extra("matplotlib.axes", "plot").Axes):
         raise TypeError(f"ax must be one Matplotlib Axes; found {_checks.describe(ax)}")
     return ax  # type: ignore[no-any-return]

@@ -7,7 +7,7 @@ import numpy as np
 
 from .. import _display
 from ..counts import Ranking
-from ._arguments import axes_of, best_rows
+from ._arguments import axes_of, best_rows, checked_axes
 from ._labels import labels_of
 from ._layout import laid_out
 
@@ -52,7 +52,7 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
     labels, style = labels_of(words)
     widths = np.array([_FRAME_WIDTH + _LETTER_WIDTH * _display.width(label) for label in labels])
     sizes = np.stack([widths, np.full(len(widths), _LABEL_HEIGHT)], axis=1)
-    shape = 1.5 if ax is None else axes_of(ax, (0, 0)).bbox.width / ax.bbox.height
+    shape = 1.5 if ax is None else checked_axes(ax).bbox.width / ax.bbox.height
     centres, extent = laid_out(sizes, np.array(list(arrows)), shape)
     width, height = (extent * _FONT_POINTS / 72).clip(1.5, _MOST_INCHES)
     if ax is None:
