@@ -10,13 +10,16 @@ import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from .. import _checks
 from .._workers import usable_cores
 
-# Kiwi cannot be interrupted within a text, and spends about a tenth of a second on this much.
-LONGEST_TEXT = 1 << 13
+# In characters. A thread's share of a batch takes about a quarter of a second, and holds several
+# texts, so that the threads finish together.
+LONGEST_TEXT = 1 << 12
+_SHARE_OF_BATCH = 4 * LONGEST_TEXT
 _PLACES_TO_CUT = ("\n", ". ", "? ", "! ", " ")
 _FORM_AND_TAG = operator.attrgetter("form", "tag")
 # Half of an emoji, as a text cut short in JSON may end with. Kiwi fails on it.
@@ -64,7 +67,22 @@ class KiwiAnalyser:
         # Given one text at a time, Kiwi does not use its threads.
         if kiwi.num_workers in (0, 1) or (self.kiwi is not None and _may_be_forked()):
             return map(kiwi.tokenize, texts)
-        return kiwi.tokenize(texts)  # type: ignore[no-any-return]
+        n_threads = kiwi.num_workers if kiwi.num_workers > 1 else usable_cores()
+        return chain.from_iterable(map(kiwi.tokenize, _batches(texts, n_threads)))
+
+
+def _batches(texts: Iterable[str], n_threads: int) -> Iterator[list[str]]:
+    """A moment's work at a time: Kiwi finishes all that it has taken, even after Ctrl-C."""
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        size += len(text) + 1
+        if size >= _SHARE_OF_BATCH * n_threads and len(batch) % n_threads == 0:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _own_kiwi(n_threads: int) -> Any:
