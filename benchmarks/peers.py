@@ -89,7 +89,7 @@ def duckdb_file_bigrams(path, min_count):
         ), pairs AS (SELECT unnest(w[:-2]) AS a, unnest(w[2:]) AS b FROM documents)
         SELECT a, b, count(*) AS f FROM pairs GROUP BY ALL HAVING f >= {min_count}"""
     with duckdb.connect() as connection:
-        return connection.execute(query, [str(path)]).to_arrow_table()
+        return connection.sql(query, params=[str(path)]).to_arrow_table()
 
 
 def polars_file_bigrams(path, min_count):

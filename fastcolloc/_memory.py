@@ -22,7 +22,7 @@ class Budget:
         wanted = free // 4 if memory is None else min(parse_size(memory), free // 2)
         self.working = max(wanted, SMALLEST_BUDGET)
         # A result is made in pieces and then joined, so for a moment there are two of it.
-        self.room = max(free - self.working, 0) // 2
+        self.largest_result = self.room = max(free - self.working, 0) // 2
 
     def spend(self, n_bytes: int) -> None:
         """Account for a piece of the result."""

@@ -42,6 +42,7 @@ class Workers:
     ) -> None:
         if workers is not None:
             workers = min(_checks.integer("workers", workers, 1), _MOST_WORKERS)
+        self._unsized = size is None
         self._inline = size is not None and size < SMALL_WORK
         self.count = 1 if self._inline else workers or usable_cores()
         self.stop = np.zeros(1, np.int32)
@@ -65,11 +66,12 @@ class Workers:
     ) -> Iterator[_Result]:
         """The results in order.
 
-        A list is queued at once. Any other iterable is a stream of short tasks, which the calling
-        thread reads only a little ahead of the results.
+        A list is queued at once. Any other iterable is read by the calling thread, only a little
+        ahead of the results.
         """
         ahead = len(tasks) if isinstance(tasks, list) else 2 * self.count
-        if not isinstance(tasks, list):
+        if self._unsized and not isinstance(tasks, list):
+            # Work of unknown size comes in short tasks, and a single one needs no thread.
             stream = iter(tasks)
             head = list(islice(stream, 2))
             if len(head) < 2:

@@ -8,6 +8,7 @@ from .typedefs cimport flag_t
 cdef extern from *:
     """
     #include <stdint.h>
+    #include <stdlib.h>
 
     #if defined(__GNUC__) || defined(__clang__)
     #define fc_prefetch(address) __builtin_prefetch(address)
@@ -17,6 +18,31 @@ cdef extern from *:
     #else
     #define fc_prefetch(address) ((void)(address))
     #endif
+
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static inline int fc_lowest_bit(uint64_t bits) {
+        unsigned long place;
+        _BitScanForward64(&place, bits);
+        return (int)place;
+    }
+    #else
+    #define fc_lowest_bit(bits) __builtin_ctzll(bits)
+    #endif
+
+    #ifdef __linux__
+    #include <sys/mman.h>
+    #endif
+
+    static inline void *fc_zeroed_table(size_t n_slots, size_t slot_size) {
+        void *table = calloc(n_slots, slot_size);
+    #ifdef MADV_HUGEPAGE
+        if (table != NULL && n_slots * slot_size >= (4 << 20))
+            madvise((void *)((uintptr_t)table & ~(uintptr_t)4095), n_slots * slot_size,
+                    MADV_HUGEPAGE);
+    #endif
+        return table;
+    }
 
     #define fc_is_set(flag) (*(const volatile int32_t *)(flag) != 0)
 
@@ -33,6 +59,10 @@ cdef extern from *:
     }
     """
     void prefetch "fc_prefetch"(const void* address) noexcept nogil
+    # The place of the lowest bit that is set; there must be one.
+    int lowest_bit "fc_lowest_bit"(uint64_t bits) noexcept nogil
+    # calloc, with huge pages where they can be had: random probes then miss the TLB less.
+    void* zeroed_table "fc_zeroed_table"(size_t n_slots, size_t slot_size) noexcept nogil
     # Reads a flag that another thread may have set.
     bint is_set "fc_is_set"(const flag_t* flag) noexcept nogil
     # The two halves of the 128-bit product, xored.

@@ -1,10 +1,11 @@
 """Counts the words in the windows around each word, one row of the matrix at a time."""
 
 cimport cython
+from libc.stdint cimport uint64_t
 from libc.stdlib cimport free
 
-from .buffer cimport Buffer, extend, to_array
-from .intrinsics cimport is_set, prefetch
+from .buffer cimport Buffer, reserve, to_array
+from .intrinsics cimport is_set, lowest_bit, prefetch
 from .partition cimport SIZE_BITS, WindowRecord
 from .sort cimport sort_ids
 from .typedefs cimport count_t, flag_t, position_t, slot_t, word_t
@@ -15,6 +16,29 @@ import numpy as np
 cdef enum:
     # Windows lie all over the corpus: ask for them this many occurrences ahead.
     LOOK_AHEAD = 16
+    # A table for more words than this is too large for the cache, so its slots are asked for too.
+    MOST_CACHED_WORDS = 1 << 18
+    # A row is dense if it has a pair for every so many words of the vocabulary.
+    DENSE_SHARE = 256
+
+
+# A row in the making. The slots in use are marked in `bits` if it is dense, which spares sorting
+# them; if not they are listed in `used`, which spares scanning the vocabulary.
+cdef struct Row:
+    count_t* table
+    uint64_t* bits
+    slot_t* used
+    Py_ssize_t n_used
+
+
+cdef inline void add(Row* row, bint dense, slot_t word, count_t weight) noexcept nogil:
+    cdef count_t seen = row.table[word]
+    row.table[word] = seen + weight
+    if dense:
+        row.bits[word >> 6] |= 1ULL << (word & 63)
+    else:
+        row.used[row.n_used] = word
+        row.n_used += seen == 0
 
 
 @cython.final
@@ -23,7 +47,7 @@ cdef class PairKernel:
 
     `weights` has an integer for each place from `left` before the focus to the window's end, 0
     for the focus itself. With None, every other token weighs 1. The slot past the last word
-    collects the gaps.
+    collects what does not count.
     """
 
     cdef slot_t n_words
@@ -31,6 +55,7 @@ cdef class PairKernel:
     cdef const count_t[::1] weights
     cdef const flag_t[::1] stop
     cdef count_t[::1] table
+    cdef uint64_t[::1] bits
     cdef slot_t[:, ::1] used
     cdef Buffer columns
     cdef Buffer sums
@@ -39,6 +64,7 @@ cdef class PairKernel:
                  const flag_t[::1] stop not None):
         self.n_words, self.left, self.weights, self.stop = n_words, left, weights, stop
         self.table = np.zeros(n_words + 1, np.int64)
+        self.bits = np.zeros(n_words // 64 + 1, np.uint64)
         self.used = np.empty((2, n_words + 2), np.uint32)
 
     def __dealloc__(self):
@@ -56,91 +82,106 @@ cdef class PairKernel:
         cdef const count_t[::1] old_sums = earlier[2]
         row_offsets = np.zeros(bounds.shape[0], np.int64)
         cdef position_t[::1] new_offsets = row_offsets
-        cdef Py_ssize_t row, n_used, k
-        cdef bint ok = True
+        cdef const WindowRecord* windows = <const WindowRecord*>&records[0, 0]
+        cdef Row row = Row(&self.table[0], &self.bits[0], &self.used[0, 0], 0)
+        cdef Py_ssize_t i, k, n_windows, n_pairs
+        cdef bint ok = True, dense
         self.columns.size = self.sums.size = 0
         with nogil:
-            for row in range(bounds.shape[0] - 1):
-                n_used = old_offsets[row + 1] - old_offsets[row]
-                for k in range(n_used):
-                    self.used[0, k] = old_columns[old_offsets[row] + k]
-                    self.table[self.used[0, k]] = old_sums[old_offsets[row] + k]
-                if bounds[row] < bounds[row + 1]:
-                    n_used = self.add_windows(ids, records, bounds[row], bounds[row + 1],
-                                              <slot_t>(first_word + row), n_used)
-                ok = self.emit(n_used)
+            for i in range(bounds.shape[0] - 1):
+                n_windows = bounds[i + 1] - bounds[i]
+                n_pairs = old_offsets[i + 1] - old_offsets[i]
+                if n_windows:
+                    n_pairs += n_windows * size_of(windows[bounds[i]])
+                dense = n_pairs * DENSE_SHARE > self.n_words
+                row.n_used = 0
+                for k in range(old_offsets[i], old_offsets[i + 1]):
+                    add(&row, dense, old_columns[k], old_sums[k])
+                row.n_used = self.add_windows(row, dense, ids, windows + bounds[i], n_windows,
+                                              records.shape[0] - bounds[i])
+                if self.weights is None:
+                    # It is quicker to count the focus with the rest of its window than to skip it.
+                    row.table[first_word + i] -= min(n_windows, row.table[first_word + i])
+                ok = self.emit(&row, dense)
                 if not ok:
                     break
-                new_offsets[row + 1] = self.sums.size // sizeof(count_t)
+                new_offsets[i + 1] = self.sums.size // sizeof(count_t)
         if not ok:
             raise MemoryError("no memory for the rows of the matrix")
         return row_offsets, to_array(&self.columns, np.int32), to_array(&self.sums, np.int64)
 
-    cdef Py_ssize_t add_windows(self, const word_t[::1] ids, const word_t[:, ::1] records,
-                                Py_ssize_t first, Py_ssize_t last, slot_t focus_word,
-                                Py_ssize_t n_used) noexcept nogil:
-        """Add to the table, list the slots that this fills in `used`, and return their number."""
-        cdef const WindowRecord* windows = <const WindowRecord*>&records[0, 0]
+    cdef Py_ssize_t add_windows(self, Row row, bint dense, const word_t[::1] ids,
+                                const WindowRecord* windows, Py_ssize_t n_windows,
+                                Py_ssize_t n_readable) noexcept nogil:
+        """Returns the row's new `n_used`."""
         cdef const word_t* corpus = &ids[0]
-        cdef count_t* table = &self.table[0]
-        cdef slot_t* used = &self.used[0, 0]
-        cdef slot_t word, n_words = self.n_words
-        cdef position_t n_ids = ids.shape[0], final = records.shape[0] - 1, start, size, skipped
+        cdef slot_t n_words = self.n_words
+        cdef position_t n_ids = ids.shape[0], start, size, skipped
         cdef Py_ssize_t i, k
-        cdef count_t seen, weight
-        cdef bint flat = self.weights is None, focus_is_listed = table[focus_word] > 0
+        cdef count_t weight
         cdef WindowRecord window
-        # A slot that is not empty is never listed. Unweighted, it is quicker to count the focus
-        # with the rest of its window and take it off afterwards.
-        table[n_words] = 1
-        table[focus_word] += 1
-        for i in range(first, last):
+        for i in range(n_windows):
             if is_set(&self.stop[0]):
                 break
-            window = windows[min(i + LOOK_AHEAD, final)]
+            window = windows[min(i + LOOK_AHEAD, n_readable - 1)]
             prefetch(corpus + min(<position_t>window.start, n_ids))
             prefetch(corpus + min(window.start + min(size_of(window), 16), n_ids) - 1)
+            if n_words > MOST_CACHED_WORDS:
+                window = windows[min(i + LOOK_AHEAD // 4, n_readable - 1)]
+                start = window.start
+                for k in range(min(size_of(window), n_ids - start, 16)):
+                    prefetch(row.table + min(<slot_t>corpus[start + k], n_words))
             # Clamped, since a record is rubbish if the ids changed while they were scattered.
             window = windows[i]
             start = window.start
             size = min(size_of(window), n_ids - start)
-            if flat:
-                for k in range(size):
-                    word = min(<slot_t>corpus[start + k], n_words)
-                    seen = table[word]
-                    table[word] = seen + 1
-                    used[n_used] = word
-                    n_used += seen == 0
-            else:
+            if self.weights is not None:
                 skipped = max(self.left - (window.focus_and_size >> SIZE_BITS), 0)
                 for k in range(min(size, self.weights.shape[0] - skipped)):
-                    word = min(<slot_t>corpus[start + k], n_words)
                     weight = self.weights[skipped + k]
-                    seen = table[word]
-                    table[word] = seen + weight
-                    used[n_used] = word
-                    n_used += (seen == 0) & (weight != 0)
-        seen = table[focus_word] - 1 - (last - first if flat else 0)
-        table[focus_word] = max(seen, <count_t>focus_is_listed)
-        used[n_used] = focus_word
-        return n_used + (table[focus_word] > 0 and not focus_is_listed)
+                    # Adding 0 would leave an empty slot listed, and then list it again.
+                    if weight:
+                        add(&row, dense, min(<slot_t>corpus[start + k], n_words), weight)
+            elif dense:
+                for k in range(size):
+                    add(&row, True, min(<slot_t>corpus[start + k], n_words), 1)
+            else:
+                for k in range(size):
+                    add(&row, False, min(<slot_t>corpus[start + k], n_words), 1)
+        return row.n_used
 
-    cdef inline bint emit(self, Py_ssize_t n_used) noexcept nogil:
-        """Move the table's row to the output."""
-        cdef count_t* table = &self.table[0]
-        cdef Py_ssize_t i
+    cdef bint emit(self, Row* row, bint dense) noexcept nogil:
+        """Move the row to the output, which leaves the table empty."""
+        cdef const slot_t* words = row.used
+        cdef Py_ssize_t i, n_used = row.n_used, size = 0
+        cdef uint64_t bits
+        cdef count_t total
+        if dense:
+            for i in range(self.bits.shape[0]):
+                bits = row.bits[i]
+                row.bits[i] = 0
+                while bits:
+                    row.used[n_used] = <slot_t>(64 * i + lowest_bit(bits))
+                    n_used += 1
+                    bits &= bits - 1
+        else:
+            words = sort_ids(row.used, &self.used[1, 0], n_used, self.n_words + 1)
         if n_used == 0:
             return True
-        cdef word_t* columns = <word_t*>extend(&self.columns, n_used * sizeof(word_t))
-        cdef count_t* sums = <count_t*>extend(&self.sums, n_used * sizeof(count_t))
-        if columns == NULL or sums == NULL:
+        if not (reserve(&self.columns, n_used * sizeof(word_t))
+                and reserve(&self.sums, n_used * sizeof(count_t))):
             return False
-        cdef const slot_t* words = sort_ids(&self.used[0, 0], &self.used[1, 0], n_used,
-                                            self.n_words)
+        cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
+        cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
+        row.table[self.n_words] = 0
         for i in range(n_used):
-            columns[i] = words[i]
-            sums[i] = table[words[i]]
-            table[words[i]] = 0
+            total = row.table[words[i]]
+            row.table[words[i]] = 0
+            if total:
+                columns[size], sums[size] = words[i], total
+                size += 1
+        self.columns.size += size * sizeof(word_t)
+        self.sums.size += size * sizeof(count_t)
         return True
 
 

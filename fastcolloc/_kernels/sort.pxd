@@ -7,24 +7,32 @@ from .typedefs cimport slot_t
 
 
 cdef enum:
-    LONGEST_RANK_SORT = 64
+    LONGEST_RANK_SORT = 96
+    LANES = 16
     WIDEST_DIGIT = 11
 
 
 cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noexcept nogil:
-    """Quadratic, but the inner loop compiles to vector instructions."""
-    cdef int32_t padded[LONGEST_RANK_SORT + 4]
-    cdef int32_t rank
-    cdef Py_ssize_t i, j, rounded = (size + 3) & ~3
+    """An id's place is the number of smaller ones: quadratic, but in vector instructions."""
+    cdef int32_t padded[LONGEST_RANK_SORT + LANES]
+    cdef int32_t ranks[LONGEST_RANK_SORT + LANES]
+    cdef int32_t lanes[LANES]
+    cdef Py_ssize_t first = 0, i, k
     for i in range(size):
         padded[i] = ids[i]
-    for i in range(4):
-        padded[size + i] = 0x7FFFFFFF
+    for k in range(LANES):
+        padded[size + k] = 0
+    while first < size:
+        for k in range(LANES):
+            lanes[k] = 0
+        for i in range(size):
+            for k in range(LANES):
+                lanes[k] += padded[i] < padded[first + k]
+        for k in range(LANES):
+            ranks[first + k] = lanes[k]
+        first += LANES
     for i in range(size):
-        rank = 0
-        for j in range(rounded):
-            rank += padded[j] < padded[i]
-        out[rank] = ids[i]
+        out[ranks[i]] = padded[i]
 
 
 cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,

@@ -26,6 +26,8 @@ cdef enum:
     N_CHARACTERS = 0x110000
     # Characters scanned between look-ups: their bytes and spans stay in the first-level cache.
     SLICE = 2048
+    # Characters taken together where all are ASCII letters or spaces.
+    STEP = 4
 
 
 # The lowest bit says "part of a word". Roles from NEWLINE on leave the scanner's fast path.
@@ -183,6 +185,22 @@ cdef class Tokenizer:
         return True
 
 
+cdef inline bint read_plain(const character_t* characters, const uint8_t* roles,
+                            size_t* out) noexcept nogil:
+    """Look up a step's roles, and say whether all are ASCII letters or spaces."""
+    cdef size_t unusual = 0
+    cdef Py_ssize_t k
+    for k in range(STEP):
+        unusual |= characters[k]
+    if unusual >= 0x80:
+        return False
+    unusual = 0
+    for k in range(STEP):
+        out[k] = roles[characters[k]]
+        unusual |= out[k]
+    return unusual <= LETTER
+
+
 cdef bint scan(Tokenizer self, const character_t* characters, Py_ssize_t length) noexcept nogil:
     """Copy the text as UTF-8, and note where its words start and end.
 
@@ -190,7 +208,8 @@ cdef bint scan(Tokenizer self, const character_t* characters, Py_ssize_t length)
     `bounds`, and the pointer moves on only where "in a word" changes.
     """
     cdef const uint8_t* roles = self.roles
-    cdef Py_ssize_t i = 0, stop, symbol_start
+    cdef Py_ssize_t i = 0, k, stop, symbol_start
+    cdef size_t plain[STEP]
     cdef Py_ssize_t* bounds
     cdef uint8_t* text
     cdef uint8_t* end
@@ -206,6 +225,16 @@ cdef bint scan(Tokenizer self, const character_t* characters, Py_ssize_t length)
         end = text + self.text.size
         bounds = <Py_ssize_t*>(self.bounds.data + self.bounds.size)
         while i < stop:
+            if i + STEP <= stop and read_plain(characters + i, roles, plain):
+                for k in range(STEP):
+                    end[k] = <uint8_t>characters[i + k]
+                for k in range(STEP):
+                    bounds[0] = end - text + k
+                    bounds += plain[k] ^ in_word
+                    in_word = plain[k]
+                i += STEP
+                end += STEP
+                continue
             character = characters[i]
             role = roles[character]
             if role >= NEWLINE:

@@ -3,9 +3,10 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport INT32_MAX, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memcpy
 
+from .intrinsics cimport zeroed_table
 from .typedefs cimport word_t
 
 import os
@@ -25,7 +26,7 @@ cdef bint make_room(Edges* edges, uint64_t n_edges) noexcept nogil:
         return True
     while 2 * n_edges > grown.mask:
         grown.mask = 2 * grown.mask + 1
-    grown.slots = <Edge*>calloc(grown.mask + 1, sizeof(Edge))
+    grown.slots = <Edge*>zeroed_table(grown.mask + 1, sizeof(Edge))
     if grown.slots == NULL:
         return False
     if edges.slots != NULL:

@@ -2,11 +2,11 @@
 
 cimport cython
 from libc.stdint cimport INT32_MAX, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free
+from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy, memset
 
 from .buffer cimport extend, reserve, to_array
-from .intrinsics cimport fold_multiply, prefetch, scramble
+from .intrinsics cimport fold_multiply, prefetch, scramble, zeroed_table
 from .typedefs cimport count_t, position_t, word_t
 
 import os
@@ -112,7 +112,7 @@ cdef bint insert(WordTable table, Slot* slot, const Key* key, const uint8_t* wor
 
 cdef bint resize(WordTable table, size_t n_slots) noexcept nogil:
     """Re-insert words in the order met: common ones come early, and so get their own slots."""
-    cdef Slot* slots = <Slot*>calloc(n_slots, sizeof(Slot))
+    cdef Slot* slots = <Slot*>zeroed_table(n_slots, sizeof(Slot))
     cdef const position_t* offsets = <position_t*>table.offsets.data
     cdef Key keys[GROUP]
     cdef Span spans[GROUP]

@@ -1,6 +1,6 @@
 """Counts window pairs: takes the corpus in chunks that fit a budget, and adds each to the rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -18,7 +18,6 @@ from ..corpus._vocabulary import changed_ids
 from ._ngram_passes import TASKS_A_WORKER
 from ._pair_table import PairCounts, csr
 from ._partitions import Partitions
-from ._rows import joined
 from ._windows import WIDEST_WINDOW, WeightsLike, Window, WindowLike, window_of
 
 # Keeps a position in a chunk within 32 bits.
@@ -35,7 +34,9 @@ class _Chunk(NamedTuple):
     ids: Ids
     offsets: Integers
     span: tuple[int, int]
-    progress: int
+    # How much of the corpus it stands for.
+    size: int
+    is_last: bool
 
 
 def count_pairs(
@@ -117,36 +118,57 @@ def count_rows(
     rows = [_empty_rows(last - first) for first, last in tasks]
     focus_counts = np.zeros(n_words, np.int64)
 
-    def add_chunk(chunk: _Chunk) -> None:
+    def with_chunk(chunk: _Chunk) -> Iterator[RowBlock]:
+        """Takes the blocks of `rows` one by one, and gives each with the chunk's pairs added."""
         partitions = Partitions(chunk.ids, chunk.offsets, n_words, workers, span=chunk.span)
         records, bounds = partitions.windows(left, right)
         np.add(focus_counts, partitions.counts, out=focus_counts)
+        earlier = rows[::-1]
+        rows.clear()
 
-        def count(i: int) -> int:
-            own_bounds = bounds[tasks[i][0] : tasks[i][1] + 1]
-            if n_records := int(own_bounds[-1] - own_bounds[0]):
-                n_before = len(rows[i][1])
-                rows[i] = own_kernel().count(chunk.ids, records, own_bounds, tasks[i][0], rows[i])
-                budget.spend((len(rows[i][1]) - n_before) * _BYTES_AN_ENTRY)
-            return n_records
+        def count(task: tuple[int, int, RowBlock]) -> RowBlock:
+            first, last, block = task
+            if bounds[first] == bounds[last]:
+                return block
+            new = own_kernel().count(chunk.ids, records, bounds[first : last + 1], first, block)
+            budget.spend((len(new[1]) - len(block[1])) * _BYTES_AN_ENTRY)
+            return new
 
-        for n_records in workers.map(count, list(range(len(tasks)))):
-            workers.advance(chunk.progress * n_records // max(len(records), 1))
+        stream = ((first, last, earlier.pop()) for first, last in tasks)
+        for (first, last), block in zip(tasks, workers.map(count, stream), strict=True):
+            workers.advance(chunk.size * int(bounds[last] - bounds[first]) // max(len(records), 1))
+            yield block
 
     workers.begin("Counting", len(ids))
+    finished: Iterable[RowBlock] = rows
     for chunk in _chunks(ids, offsets, n_words, window, workers, budget):
-        add_chunk(chunk)
+        # The last chunk's blocks go straight to their place in the matrix.
+        finished = with_chunk(chunk)
+        if not chunk.is_last:
+            rows += list(finished)
+    matrix = matrix_of(finished, most_entries(word_counts, window)[-1], budget)
     if window.sides and not np.array_equal(focus_counts, word_counts):
         raise changed_ids()
-    return matrix_of(rows, workers), focus_counts
+    return matrix, focus_counts
 
 
-def matrix_of(rows: list[RowBlock], workers: Workers) -> Any:
-    """Stack blocks of rows. Empties the list, to free each block once it is copied."""
-    offsets, columns, sums = map(list, zip(*(rows or [_empty_rows(0)]), strict=True))
-    rows.clear()
-    row_offsets = offsets_of(np.concatenate(list(map(np.diff, offsets))))
-    return csr(row_offsets, joined(columns, workers), joined(sums, workers))
+def matrix_of(rows: Iterable[RowBlock], at_most: int, budget: Budget) -> Any:
+    """Stack blocks of rows as they come, so that each can be freed at once.
+
+    The arrays start as large as they could need to be. What is never written takes no memory.
+    """
+    capacity = min(at_most, budget.largest_result // _BYTES_AN_ENTRY)
+    columns, sums = np.empty(capacity, np.int32), np.empty(capacity, np.int64)
+    row_offsets, size = [np.zeros(1, np.int64)], 0
+    for block in rows:
+        if size + len(block[1]) > capacity:
+            raise changed_ids() if capacity == at_most else result_too_large()
+        row_offsets.append(block[0][1:].astype(np.int64) + size)
+        columns[size : size + len(block[1])], sums[size : size + len(block[1])] = block[1:]
+        size += len(block[1])
+    columns.resize(size, refcheck=False)
+    sums.resize(size, refcheck=False)
+    return csr(np.concatenate(row_offsets), columns, sums)
 
 
 def most_entries(word_counts: Integers, window: Window) -> Integers:
@@ -165,7 +187,7 @@ def _row_ranges(
     """Ranges of rows that take about as long as each other, and whose entries fit the budget."""
     n_pairs = offsets_of(word_counts * sum(window.sides or [WIDEST_WINDOW]))
     by_time = even_ranges(n_pairs, max(n_pairs[-1] // (TASKS_A_WORKER * workers.count), SMALL_WORK))
-    # A quarter of the budget is for the rows in the making, of which there are up to three copies.
+    # A quarter of the budget is for rows in the making: up to three blocks a thread.
     n_entries = budget.working // (4 * 3 * _BYTES_AN_ENTRY * workers.count)
     by_memory = even_ranges(most_entries(word_counts, window), max(n_entries, SMALL_WORK))
     return list(pairwise(sorted({cut for pair in by_time + by_memory for cut in pair})))
@@ -184,10 +206,22 @@ def _chunks(
             ((distinct, ends),) = workers.map(lambda given: distinct_words(*given), [arguments])
             if np.diff(ends).max() > LARGEST_WINDOW:
                 raise result_too_large()
-            yield _Chunk(distinct, ends, (0, len(distinct)), int(offsets[last] - offsets[first]))
+            yield _Chunk(
+                distinct,
+                ends,
+                (0, len(distinct)),
+                int(offsets[last] - offsets[first]),
+                last == len(offsets) - 1,
+            )
         return
     for block in blocks(len(ids), size):
         start, end = max(block.start - window.sides[0], 0), block.stop + window.sides[1]
         first, last = np.searchsorted(offsets, [block.start + 1, block.stop])
         span = block.start - start, block.stop - start
-        yield _Chunk(ids[start:end], offsets[first - 1 : last + 1] - start, span, span[1] - span[0])
+        yield _Chunk(
+            ids[start:end],
+            offsets[first - 1 : last + 1] - start,
+            span,
+            span[1] - span[0],
+            block.stop == len(ids),
+        )

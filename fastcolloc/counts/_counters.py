@@ -10,12 +10,13 @@ from ._count_ngrams import count_ngrams
 from ._count_pairs import count_pairs
 from ._ngram_table import NgramCounts
 from ._pair_table import PairCounts
+from ._table import Table
 from ._windows import WeightsLike, WindowLike, window_of
 
 # What a table costs to keep and to add, in rows, beyond its rows and words.
 _OVERHEAD = 100
 
-_Table = TypeVar("_Table", NgramCounts, PairCounts)
+_Table = TypeVar("_Table", bound=Table)
 
 
 class _Counter(Generic[_Table]):
@@ -111,5 +112,5 @@ class PairCounter(_Counter[PairCounts]):
         super().__init__(partial(count, workers=workers, memory=memory))
 
 
-def _weight(table: NgramCounts | PairCounts) -> int:
+def _weight(table: Table) -> int:
     return len(table) + len(table.vocabulary) + _OVERHEAD

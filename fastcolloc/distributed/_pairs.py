@@ -1,5 +1,6 @@
 """Counts window pairs on a cluster. Each shard counts its own, and tasks add up the rows."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -55,13 +56,14 @@ def count_pairs(
             _cluster.reduced(task(_add_blocks, n_words), [task(_block, *rows)(c) for c in counted])
             for rows in ranges
         ]
-        budget, blocks, focus_counts = Budget(None), [], [np.empty(0, np.int64)]
-        for block, some_counts in _cluster.results(client, tasks, "Counting", progress):
-            budget.spend(sum(array.nbytes for array in block))
-            blocks.append(block)
-            focus_counts.append(some_counts)
-        with Workers() as local:
-            return matrix_of(blocks, local), np.concatenate(focus_counts)
+        focus_counts = [np.empty(0, np.int64)]
+
+        def blocks() -> Iterator[RowBlock]:
+            for block, some_counts in _cluster.results(client, tasks, "Counting", progress):
+                focus_counts.append(some_counts)
+                yield block
+
+        return matrix_of(blocks(), entries[-1], Budget(None)), np.concatenate(focus_counts)
 
     return table_of(corpus.vocabulary, len(corpus), settings, count)
 
