@@ -18,12 +18,18 @@ cdef enum:
     LOOK_AHEAD = 16
     # A table for more words than this is too large for the cache, so its slots are asked for too.
     MOST_CACHED_WORDS = 1 << 18
-    # A row is dense if it has a pair for every so many words of the vocabulary.
-    DENSE_SHARE = 256
+    # Marks pay from one pair for every so many words of the vocabulary.
+    MARKED_SHARE = 256
 
 
-# A row in the making. The slots in use are marked in `bits` if it is dense, which spares sorting
-# them; if not they are listed in `used`, which spares scanning the vocabulary.
+# How a row finds the slots that it has filled. The more pairs it has, the less each may cost,
+# and the more a scan over the vocabulary may.
+cdef enum Density:
+    LISTED   # in `used`, to be sorted
+    MARKED   # in `bits`
+    FULL     # by a scan of the table
+
+
 cdef struct Row:
     count_t* table
     uint64_t* bits
@@ -31,14 +37,22 @@ cdef struct Row:
     Py_ssize_t n_used
 
 
-cdef inline void add(Row* row, bint dense, slot_t word, count_t weight) noexcept nogil:
+cdef inline void add(Row* row, Density density, slot_t word, count_t weight) noexcept nogil:
     cdef count_t seen = row.table[word]
     row.table[word] = seen + weight
-    if dense:
+    if density == MARKED:
         row.bits[word >> 6] |= 1ULL << (word & 63)
-    else:
+    elif density == LISTED:
         row.used[row.n_used] = word
         row.n_used += seen == 0
+
+
+cdef inline void add_all(Row* row, Density density, const word_t* context, Py_ssize_t size,
+                         slot_t n_words) noexcept nogil:
+    """Called with a constant density, so that each gets a loop of its own."""
+    cdef Py_ssize_t k
+    for k in range(size):
+        add(row, density, min(<slot_t>context[k], n_words), 1)
 
 
 @cython.final
@@ -85,7 +99,8 @@ cdef class PairKernel:
         cdef const WindowRecord* windows = <const WindowRecord*>&records[0, 0]
         cdef Row row = Row(&self.table[0], &self.bits[0], &self.used[0, 0], 0)
         cdef Py_ssize_t i, k, n_windows, n_pairs
-        cdef bint ok = True, dense
+        cdef Density density
+        cdef bint ok = True
         self.columns.size = self.sums.size = 0
         with nogil:
             for i in range(bounds.shape[0] - 1):
@@ -93,16 +108,17 @@ cdef class PairKernel:
                 n_pairs = old_offsets[i + 1] - old_offsets[i]
                 if n_windows:
                     n_pairs += n_windows * size_of(windows[bounds[i]])
-                dense = n_pairs * DENSE_SHARE > self.n_words
+                density = (FULL if n_pairs > self.n_words else
+                           MARKED if n_pairs * MARKED_SHARE > self.n_words else LISTED)
                 row.n_used = 0
                 for k in range(old_offsets[i], old_offsets[i + 1]):
-                    add(&row, dense, old_columns[k], old_sums[k])
-                row.n_used = self.add_windows(row, dense, ids, windows + bounds[i], n_windows,
+                    add(&row, density, old_columns[k], old_sums[k])
+                row.n_used = self.add_windows(row, density, ids, windows + bounds[i], n_windows,
                                               records.shape[0] - bounds[i])
                 if self.weights is None:
                     # It is quicker to count the focus with the rest of its window than to skip it.
                     row.table[first_word + i] -= min(n_windows, row.table[first_word + i])
-                ok = self.emit(&row, dense)
+                ok = self.emit(&row, density)
                 if not ok:
                     break
                 new_offsets[i + 1] = self.sums.size // sizeof(count_t)
@@ -110,53 +126,61 @@ cdef class PairKernel:
             raise MemoryError("no memory for the rows of the matrix")
         return row_offsets, to_array(&self.columns, np.int32), to_array(&self.sums, np.int64)
 
-    cdef Py_ssize_t add_windows(self, Row row, bint dense, const word_t[::1] ids,
+    cdef Py_ssize_t add_windows(self, Row row, Density density, const word_t[::1] ids,
                                 const WindowRecord* windows, Py_ssize_t n_windows,
                                 Py_ssize_t n_readable) noexcept nogil:
         """Returns the row's new `n_used`."""
         cdef const word_t* corpus = &ids[0]
+        cdef const word_t* context
+        cdef const flag_t* stop = &self.stop[0]
         cdef slot_t n_words = self.n_words
-        cdef position_t n_ids = ids.shape[0], start, size, skipped
+        cdef position_t n_ids = ids.shape[0], size, skipped
         cdef Py_ssize_t i, k
+        cdef bint weighted = self.weights is not None
         cdef count_t weight
         cdef WindowRecord window
         for i in range(n_windows):
-            if is_set(&self.stop[0]):
+            if is_set(stop):
                 break
-            window = windows[min(i + LOOK_AHEAD, n_readable - 1)]
-            prefetch(corpus + min(<position_t>window.start, n_ids))
-            prefetch(corpus + min(window.start + min(size_of(window), 16), n_ids) - 1)
-            if n_words > MOST_CACHED_WORDS:
-                window = windows[min(i + LOOK_AHEAD // 4, n_readable - 1)]
-                start = window.start
-                for k in range(min(size_of(window), n_ids - start, 16)):
-                    prefetch(row.table + min(<slot_t>corpus[start + k], n_words))
-            # Clamped, since a record is rubbish if the ids changed while they were scattered.
+            if i + LOOK_AHEAD < n_readable:
+                window = windows[i + LOOK_AHEAD]
+                prefetch(corpus + window.start)
+                prefetch(corpus + window.start + size_of(window) - 1)
+                if n_words > MOST_CACHED_WORDS:
+                    window = windows[i + LOOK_AHEAD // 4]
+                    for k in range(min(size_of(window), n_ids - window.start, 16)):
+                        prefetch(row.table + min(<slot_t>corpus[window.start + k], n_words))
             window = windows[i]
-            start = window.start
-            size = min(size_of(window), n_ids - start)
-            if self.weights is not None:
+            context, size = corpus + window.start, size_of(window)
+            # A record is rubbish if the ids changed while they were scattered.
+            if window.start + size > n_ids:
+                continue
+            if weighted:
                 skipped = max(self.left - (window.focus_and_size >> SIZE_BITS), 0)
                 for k in range(min(size, self.weights.shape[0] - skipped)):
                     weight = self.weights[skipped + k]
                     # Adding 0 would leave an empty slot listed, and then list it again.
                     if weight:
-                        add(&row, dense, min(<slot_t>corpus[start + k], n_words), weight)
-            elif dense:
-                for k in range(size):
-                    add(&row, True, min(<slot_t>corpus[start + k], n_words), 1)
+                        add(&row, density, min(<slot_t>context[k], n_words), weight)
+            elif density == FULL:
+                add_all(&row, FULL, context, size, n_words)
+            elif density == MARKED:
+                add_all(&row, MARKED, context, size, n_words)
             else:
-                for k in range(size):
-                    add(&row, False, min(<slot_t>corpus[start + k], n_words), 1)
+                add_all(&row, LISTED, context, size, n_words)
         return row.n_used
 
-    cdef bint emit(self, Row* row, bint dense) noexcept nogil:
+    cdef bint emit(self, Row* row, Density density) noexcept nogil:
         """Move the row to the output, which leaves the table empty."""
         cdef const slot_t* words = row.used
         cdef Py_ssize_t i, n_used = row.n_used, size = 0
         cdef uint64_t bits
         cdef count_t total
-        if dense:
+        if density == FULL:
+            for i in range(self.n_words):
+                row.used[n_used] = <slot_t>i
+                n_used += row.table[i] != 0
+        elif density == MARKED:
             for i in range(self.bits.shape[0]):
                 bits = row.bits[i]
                 row.bits[i] = 0
@@ -166,6 +190,7 @@ cdef class PairKernel:
                     bits &= bits - 1
         else:
             words = sort_ids(row.used, &self.used[1, 0], n_used, self.n_words + 1)
+        row.table[self.n_words] = 0
         if n_used == 0:
             return True
         if not (reserve(&self.columns, n_used * sizeof(word_t))
@@ -173,7 +198,6 @@ cdef class PairKernel:
             return False
         cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
         cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
-        row.table[self.n_words] = 0
         for i in range(n_used):
             total = row.table[words[i]]
             row.table[words[i]] = 0

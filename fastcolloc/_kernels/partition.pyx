@@ -99,7 +99,7 @@ cdef class Sweep:
         """
         cdef Hits hits
         cdef Document document = self.document_at(start)
-        cdef Py_ssize_t i, k
+        cdef Py_ssize_t i, j, k
         cdef position_t following
         cdef bint with_document = records.shape[1] > n_following
         cdef word_t* record
@@ -121,9 +121,9 @@ cdef class Sweep:
                             record[k] = (self.ids[following + k] if following + k < document.end
                                          else -1)
                         k = i + 1
-                    while with_document and i < k:
-                        hits.records[i][n_following] = <word_t>document.index
-                        i += 1
+                    if with_document:
+                        for j in range(i, k):
+                            hits.records[j][n_following] = <word_t>document.index
                     i = k
                 start += BLOCK
 
@@ -240,18 +240,22 @@ cdef class Sweep:
 cdef inline Py_ssize_t copy_following(const Hits* hits, Py_ssize_t i, position_t limit,
                                       const word_t* following, Py_ssize_t size) noexcept nogil:
     """Fill the records of the hits from i that lie before `limit`, and return the next hit."""
-    cdef Py_ssize_t n_hits = hits.size
-    cdef const word_t* ids
-    cdef word_t* record
-    while i < n_hits and hits.places[i] < limit:
-        ids, record = following + hits.places[i], hits.records[i]
-        # A copy of constant size is one instruction; one of variable size is a call.
-        if size == 1:
-            record[0] = ids[0]
-        elif 2 <= size <= 4:
-            memcpy(record, ids, 2 * sizeof(word_t))
-            memcpy(record + size - 2, ids + size - 2, 2 * sizeof(word_t))
-        else:
-            memcpy(record, ids, size * sizeof(word_t))
-        i += 1
-    return i
+    cdef Py_ssize_t end = min(i + limit - hits.places[i], hits.size), k
+    # Places rise by at least one, and by just one where every token is a hit.
+    if hits.places[end - 1] >= limit:
+        end = i
+        while hits.places[end] < limit:
+            end += 1
+    # A copy of constant size is one instruction; one of variable size is a call.
+    if size == 1:
+        for k in range(i, end):
+            hits.records[k][0] = following[hits.places[k]]
+    elif 2 <= size <= 4:
+        for k in range(i, end):
+            memcpy(hits.records[k], following + hits.places[k], 2 * sizeof(word_t))
+            memcpy(hits.records[k] + size - 2, following + hits.places[k] + size - 2,
+                   2 * sizeof(word_t))
+    else:
+        for k in range(i, end):
+            memcpy(hits.records[k], following + hits.places[k], size * sizeof(word_t))
+    return end

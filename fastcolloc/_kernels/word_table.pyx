@@ -26,9 +26,11 @@ cdef struct Key:
     uint64_t hash
 
 
-# Eight bytes loaded from 16 - k keep the first k bytes of a word, in either byte order.
-cdef uint8_t KEEP[32]
-memset(KEEP, 0xFF, 16)
+# What to keep of a word's first twelve bytes, and what to put in the last of them.
+cdef struct Shape:
+    uint64_t head
+    uint32_t tail
+    uint32_t length
 
 
 cdef inline uint64_t load64(const uint8_t* source) noexcept nogil:
@@ -43,35 +45,47 @@ cdef inline uint32_t load32(const uint8_t* source) noexcept nogil:
     return value
 
 
-# The bytes 0, 0, 0, 1: multiplying by it puts a number in the last byte of a slot's tail.
-cdef uint32_t LAST_BYTE = load32(b"\0\0\0\1")
+cdef void fill_shapes(Shape* shapes) noexcept:
+    """Byte by byte, so that they hold in either byte order."""
+    cdef int length
+    memset(shapes, 0, (INLINE_BYTES + 2) * sizeof(Shape))
+    for length in range(INLINE_BYTES + 2):
+        memset(shapes + length, 0xFF, min(length, <int>INLINE_BYTES))
+        (<uint8_t*>&shapes[length].length)[3] = length + 1
+
+
+# By length. The last is for all words that are too long for a slot.
+cdef Shape SHAPES[INLINE_BYTES + 2]
+fill_shapes(SHAPES)
 
 
 cdef inline Key make_key(const uint64_t* secret, const uint8_t* word,
                          Py_ssize_t length) noexcept nogil:
     cdef Key key
-    cdef const uint8_t* keep = KEEP + 16 - min(length, <Py_ssize_t>INLINE_BYTES)
+    cdef const Shape* shape = SHAPES + min(length, INLINE_BYTES + 1)
     cdef Py_ssize_t done = INLINE_BYTES
-    key.head = load64(word) & load64(keep)
-    key.tail = load32(word + 8) & load32(keep + 8)
-    key.tail |= <uint32_t>min(length + 1, 255) * LAST_BYTE
+    key.head = load64(word) & shape.head
+    key.tail = load32(word + 8) & shape.tail | shape.length
     key.hash = fold_multiply(key.head ^ secret[0], key.tail ^ secret[1])
     while done < length:
-        keep = KEEP + 16 - min(length - done, 8)
-        key.hash = fold_multiply(load64(word + done) & load64(keep) ^ secret[0],
-                                 key.hash ^ secret[1])
+        key.hash = fold_multiply(load64(word + done) & SHAPES[min(length - done, 8)].head
+                                 ^ secret[0], key.hash + length ^ secret[1])
         done += 8
-    key.hash = scramble(key.hash + length)
+    key.hash = scramble(key.hash)
     return key
 
 
 cdef inline void make_keys(WordTable table, const uint8_t* text, const Span* spans,
                            Py_ssize_t n_spans, Key* keys) noexcept nogil:
+    cdef const Slot* slots = table.slots
+    cdef size_t mask = table.n_slots - 1
+    cdef uint64_t secret[2]
     cdef Py_ssize_t i
+    memcpy(secret, table.secret, sizeof(secret))
     for i in range(n_spans):
         if spans[i].end >= 0:
-            keys[i] = make_key(table.secret, text + spans[i].start, spans[i].end - spans[i].start)
-            prefetch(table.slots + (keys[i].hash & (table.n_slots - 1)))
+            keys[i] = make_key(secret, text + spans[i].start, spans[i].end - spans[i].start)
+            prefetch(slots + (keys[i].hash & mask))
 
 
 cdef inline Slot* probe(WordTable table, const Key* key, const uint8_t* word,
