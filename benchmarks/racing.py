@@ -20,7 +20,7 @@ class Race:
 
     def ours(self, work, call, *, rounds=_ROUNDS, warm_up=None):
         """Time our call, and return its answer. `warm_up` is a shorter run of a long call."""
-        _, memory = _with_peak_memory(warm_up or call)
+        _, memory = with_peak_memory(warm_up or call)
         answer = self._benchmark.pedantic(call, rounds=rounds)
         seconds = self._benchmark.stats.stats.median
         self._row = {"work": work, "seconds": seconds, "MB": None if warm_up else memory}
@@ -41,27 +41,29 @@ class Race:
         times = []
         while len(times) < _ROUNDS and sum(times) < _SECONDS_ALLOWED:
             answer = None
-            (answer, seconds), memory = _with_peak_memory(lambda: timed(call))
+            (answer, seconds), memory = with_peak_memory(lambda: timed(call))
             times.append(seconds)
         assert agrees(self._answer, answer), f"{name} gives another answer"
-        seconds = statistics.median(times)
-        ratio = seconds / self._row["seconds"]
-        self._row["peers"].append(
-            {
-                "name": name,
-                "seconds": seconds,
-                "MB": memory,
-                "ratio": ratio,
-                "need": need,
-                "aim": aim,
-            }
-        )
+        self.against(name, statistics.median(times), memory=memory, need=need, aim=aim)
         return answer
+
+    def against(self, name, seconds, *, memory=None, need=None, aim=None):
+        """Compare with a time that was measured in this run."""
+        ratio = seconds / self.seconds
+        targets = {"need": need, "aim": aim}
+        self._row["peers"].append(
+            {"name": name, "seconds": seconds, "MB": memory, "ratio": ratio, **targets}
+        )
 
     @property
     def seconds(self):
         """Our median time."""
         return self._row["seconds"]
+
+    @property
+    def memory(self):
+        """By how many MB our call made the process grow at the most."""
+        return self._row["MB"]
 
     def note(self, text):
         """Report a figure that is no ratio."""
@@ -74,6 +76,11 @@ def timed(call):
     return answer, time.perf_counter() - start
 
 
+def median_time(call, rounds=3):
+    call()
+    return statistics.median(timed(call)[1] for _ in range(rounds))
+
+
 def status_mb(field):
     """A figure of this process from Linux, such as "VmHWM"; None elsewhere."""
     with suppress(OSError):
@@ -84,7 +91,7 @@ def status_mb(field):
     return None
 
 
-def _with_peak_memory(call):
+def with_peak_memory(call):
     """The answer, and by how many MB the process grew at the most."""
     gc.collect()
     with suppress(OSError):
@@ -109,5 +116,5 @@ def report(results):
 
 
 def _cost(entry):
-    memory = "" if entry["MB"] is None else f", +{entry['MB']:,.0f} MB"
+    memory = "" if entry["MB"] is None else f", +{max(entry['MB'], 0):,.0f} MB"
     return f"{entry['seconds']:.3g} s{memory}"

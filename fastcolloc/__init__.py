@@ -8,7 +8,7 @@ except ImportError as error:
         "`pip install -e .`; if you installed it already, start Python in another folder"
     ) from error
 
-from . import measures
+from . import measures, plot
 from .analysis._association import association
 from .analysis._branching import branching_entropy
 from .analysis._coherence import coherence
@@ -54,6 +54,7 @@ __all__ = [
     "embed",
     "load",
     "measures",
+    "plot",
     "read",
     "save",
 ]

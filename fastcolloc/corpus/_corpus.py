@@ -89,7 +89,8 @@ class Corpus:
         ----------
         documents : iterable of iterables of tokens
             Read once. A token is a str, which is never altered; a (form, tag) pair, spelt
-            `form/TAG`; or None for a gap.
+            `form/TAG`; or None for a gap. A column of pandas, Polars, NumPy or Arrow will do, and
+            a missing value is an empty document.
         workers : int, optional
             Threads; all usable cores by default.
         progress : bool, optional
@@ -115,10 +116,12 @@ class Corpus:
         Parameters
         ----------
         texts : iterable of str
-            One string a document, read once.
-        tokenizer : "words", "whitespace" or callable
+            One string a document, read once. A column of pandas, Polars, NumPy or Arrow will do,
+            and a missing value is an empty document.
+        tokenizer : "words", "whitespace", "kiwi", Kiwi or callable
             "words" finds runs of letters and digits, keeping don't, drawing-room and 3.14 whole.
-            "whitespace" splits where `str.split` does. A callable gives a text's tokens.
+            "whitespace" splits where `str.split` does. "kiwi" gives Korean morphemes as
+            `form/TAG`, and so does your own `Kiwi`. A callable gives a text's tokens.
         lowercase : bool, optional
             By default, yes for "words" and no for the others.
         punctuation : "gap", "drop" or "keep"
@@ -127,7 +130,7 @@ class Corpus:
         workers, progress
             As in `from_tokens`.
         """
-        options = text_options(tokenizer, lowercase, punctuation)
+        options = text_options(tokenizer, lowercase, punctuation, workers)
         return cls._encode([Texts(texts_of(texts))], options, workers, progress)
 
     @classmethod

@@ -95,7 +95,8 @@ def chunks_of(file: File, codec: str) -> Iterator[str]:
             except UnicodeError as error:
                 raise _undecodable(file, stream, codec, error, n_bytes) from error
             # Not only at the start: joined files have a mark at each joint.
-            yield text.replace("\ufeff", "")
+            # Searching is many times quicker than a replace that finds nothing.
+            yield text.replace("\ufeff", "") if "\ufeff" in text else text
             if not data:
                 return
             data = stream.read(_pieces.JOB_SIZE)
