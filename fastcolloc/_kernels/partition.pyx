@@ -99,32 +99,30 @@ cdef class Sweep:
         """
         cdef Hits hits
         cdef Document document = self.document_at(start)
-        cdef Py_ssize_t i, j, k
-        cdef position_t following
+        cdef Py_ssize_t first, last, i
+        cdef position_t left
         cdef bint with_document = records.shape[1] > n_following
-        cdef word_t* record
         if records.shape[0] == 0:
             return
         with nogil:
             while start < end and not is_set(&self.stop[0]):
                 self.place(start, end, first_word, cursors, records, &document, &hits)
-                i = 0
-                while i < hits.size:
-                    following = start + hits.places[i] + 1
-                    self.advance(&document, following - 1)
-                    if following + n_following < document.end:
-                        k = copy_following(&hits, i, document.end - n_following - start,
-                                           &self.ids[start + 1], n_following)
-                    else:
-                        record = hits.records[i]
-                        for k in range(n_following):
-                            record[k] = (self.ids[following + k] if following + k < document.end
-                                         else -1)
-                        k = i + 1
+                # Copy with no regard for documents, and then cut the records at their ends.
+                copy_following(&hits, &self.ids[start] + 1, self.ids.shape[0] - start - 1,
+                               n_following)
+                first = 0
+                while first < hits.size:
+                    self.advance(&document, start + hits.places[first])
+                    last = max(first_from(&hits, first, document.end - start), first + 1)
+                    for i in reversed(range(first, last)):
+                        left = max(document.end - start - hits.places[i] - 1, 0)
+                        if left >= n_following:
+                            break
+                        hits.records[i][left] = -1
                     if with_document:
-                        for j in range(i, k):
-                            hits.records[j][n_following] = <word_t>document.index
-                    i = k
+                        for i in range(first, last):
+                            hits.records[i][n_following] = <word_t>document.index
+                    first = last
                 start += BLOCK
 
     def scatter_windows(self, position_t start, position_t end, word_t first_word,
@@ -237,25 +235,33 @@ cdef class Sweep:
         return self.numbered(low)
 
 
-cdef inline Py_ssize_t copy_following(const Hits* hits, Py_ssize_t i, position_t limit,
-                                      const word_t* following, Py_ssize_t size) noexcept nogil:
-    """Fill the records of the hits from i that lie before `limit`, and return the next hit."""
-    cdef Py_ssize_t end = min(i + limit - hits.places[i], hits.size), k
+cdef inline Py_ssize_t first_from(const Hits* hits, Py_ssize_t i, position_t place) noexcept nogil:
+    """The first hit from i on that lies at `place` or later; hits.size if there is none."""
+    if i == hits.size or hits.places[i] >= place:
+        return i
     # Places rise by at least one, and by just one where every token is a hit.
-    if hits.places[end - 1] >= limit:
-        end = i
-        while hits.places[end] < limit:
-            end += 1
+    cdef Py_ssize_t latest = min(i + place - hits.places[i], hits.size)
+    if hits.places[latest - 1] < place:
+        return latest
+    while hits.places[i] < place:
+        i += 1
+    return i
+
+
+cdef inline void copy_following(const Hits* hits, const word_t* ids, position_t n_ids,
+                                Py_ssize_t size) noexcept nogil:
+    """Copy `size` ids from each hit's place to its record, or as many as there are."""
+    cdef Py_ssize_t n_whole = first_from(hits, 0, n_ids - size + 1), i
     # A copy of constant size is one instruction; one of variable size is a call.
     if size == 1:
-        for k in range(i, end):
-            hits.records[k][0] = following[hits.places[k]]
+        for i in range(n_whole):
+            hits.records[i][0] = ids[hits.places[i]]
     elif 2 <= size <= 4:
-        for k in range(i, end):
-            memcpy(hits.records[k], following + hits.places[k], 2 * sizeof(word_t))
-            memcpy(hits.records[k] + size - 2, following + hits.places[k] + size - 2,
-                   2 * sizeof(word_t))
+        for i in range(n_whole):
+            memcpy(hits.records[i], ids + hits.places[i], 2 * sizeof(word_t))
+            memcpy(hits.records[i] + size - 2, ids + hits.places[i] + size - 2, 2 * sizeof(word_t))
     else:
-        for k in range(i, end):
-            memcpy(hits.records[k], following + hits.places[k], size * sizeof(word_t))
-    return end
+        for i in range(n_whole):
+            memcpy(hits.records[i], ids + hits.places[i], size * sizeof(word_t))
+    for i in range(n_whole, hits.size):
+        memcpy(hits.records[i], ids + hits.places[i], (n_ids - hits.places[i]) * sizeof(word_t))
