@@ -128,7 +128,9 @@ def test_more_than_2_to_the_31_tokens(race, folder):
         return {key: one[key] + (two[key] - one[key]) * (n_periods - 1) for key in two}
 
     bigrams = by_construction(lambda words: Counter(zip(words, words[1:], strict=False)))  # noqa: RUF007
-    trigrams = by_construction(lambda words: Counter(zip(words, words[1:], words[2:], strict=False)))
+    trigrams = by_construction(
+        lambda words: Counter(zip(words, words[1:], words[2:], strict=False))
+    )
     table, pairs = race.ours(
         "2.3 billion tokens to 2- and 3-grams, and to pairs",
         lambda: (fc.count_ngrams(corpus, (2, 3)), fc.count_pairs(corpus, (0, 1))),
@@ -155,7 +157,9 @@ def test_cluster(race, text_files, work):
         return library.count_ngrams(corpus, (2, 5), min_count=5).counts
 
     def n_bytes_sent():
-        return sum(client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total).values())
+        return sum(
+            client.run(lambda dask_worker: dask_worker.transfer_outgoing_bytes_total).values()
+        )
 
     def warm_up():
         run(distributed, text_files[0])

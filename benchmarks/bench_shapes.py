@@ -67,7 +67,9 @@ def race_pairs(race, main_corpus_time, name, corpus, window):
     table = race.ours(f"window {window}, {name}", lambda: fc.count_pairs(corpus, window), rounds=2)
     n_pairs = 2 * n_spans(corpus, range(2, window + 2))
     assert table.counts.sum() == n_pairs
-    race.against("as many pairs of the main corpus", main_corpus_time("pairs") * n_pairs, need=1 / 5)
+    race.against(
+        "as many pairs of the main corpus", main_corpus_time("pairs") * n_pairs, need=1 / 5
+    )
 
 
 def test_ngrams(race, main_corpus_time, shape):

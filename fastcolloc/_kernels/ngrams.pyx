@@ -5,7 +5,7 @@ from libc.stdint cimport uint32_t
 from libc.stdlib cimport free
 
 from .buffer cimport Buffer, extend, to_array
-from .intrinsics cimport is_set
+from .intrinsics cimport is_set, prefetch
 from .sort cimport sort_ids
 from .typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 
@@ -14,6 +14,8 @@ import numpy as np
 
 cdef enum:
     LONGEST = 16
+    # A large partition's records are out of the cache: ask for them this many rows ahead.
+    LOOK_AHEAD = 32
 
 
 # A record's place in its partition. Partitions are cut so that these, and counts, fit.
@@ -84,7 +86,7 @@ cdef class NgramKernel:
         cdef row_t row
         cdef bint ok = self.room >= 0
         # Two lists of rows, which the levels fill by turns. `split` needs a slot before each.
-        cdef row_t[:, ::1] rows = np.empty((2, np.diff(bounds).max() + 2), np.uint32)
+        cdef row_t[:, ::1] rows = np.zeros((2, np.diff(bounds).max() + 1 + LOOK_AHEAD), np.uint32)
         for i, word in enumerate(prefix):
             self.gram[i] = word
         self.depth, self.width, self.room = len(prefix) + 1, records.shape[1], room
@@ -160,6 +162,8 @@ cdef class NgramKernel:
         cdef word_t document
         cdef row_t seen
         for i in range(size):
+            # Past this group's end lie the next groups' rows, which are wanted soon too.
+            prefetch(column + rows[i + LOOK_AHEAD] * width)
             word = min(<slot_t>column[rows[i] * width], n_words)
             seen = table[word]
             table[word] = seen + 1

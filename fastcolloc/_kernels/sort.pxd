@@ -1,4 +1,4 @@
-# Sorts distinct ids. A comparison sort would mispredict a branch at every step; these have none.
+# Sorts distinct ids without a comparison sort, which would mispredict a branch at every step.
 
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
@@ -35,6 +35,34 @@ cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noex
         out[ranks[i]] = padded[i]
 
 
+cdef inline bint bucket_sort(const slot_t* ids, Py_ssize_t size, int bits, int digit,
+                             slot_t* out) noexcept nogil:
+    """One pass by the top digit, then insertion. False, and cheap, unless ids are spread evenly."""
+    cdef uint32_t starts[(1 << WIDEST_DIGIT) + 1]
+    cdef int shift = max(bits - digit, 0)
+    cdef Py_ssize_t i, k, n_collisions = 0
+    cdef slot_t word
+    memset(starts, 0, ((1 << digit) + 1) * sizeof(uint32_t))
+    for i in range(size):
+        n_collisions += starts[(ids[i] >> shift) + 1]
+        starts[(ids[i] >> shift) + 1] += 1
+        if n_collisions > 2 * size:
+            return False
+    for i in range(1 << digit):
+        starts[i + 1] += starts[i]
+    for i in range(size):
+        word = ids[i]
+        out[starts[word >> shift]] = word
+        starts[word >> shift] += 1
+    for i in range(1, size):
+        word, k = out[i], i
+        while k and out[k - 1] > word:
+            out[k] = out[k - 1]
+            k -= 1
+        out[k] = word
+    return True
+
+
 cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,
                              slot_t n_words) noexcept nogil:
     """Sort ids below `n_words`, and return whichever of the two arrays then holds them."""
@@ -52,6 +80,8 @@ cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,
     # About as many buckets as ids: more would cost more to clear than a further pass does.
     while digit < WIDEST_DIGIT and size >> digit:
         digit += 1
+    if bucket_sort(ids, size, bits, min(digit + 1, WIDEST_DIGIT), spare):
+        return spare
     passes = (bits + digit - 1) // digit
     digit = (bits + passes - 1) // passes
     mask = (1 << digit) - 1
