@@ -1,8 +1,8 @@
-# Each target sets up the virtual environment that it needs.
+# Each target sets up the virtual environment that it needs. CONTRIBUTING.md describes them.
 PYTHON ?= python3
-BUILD_INPUTS := pyproject.toml setup.py $(wildcard fastcolloc/_kernels/*.pyx fastcolloc/_kernels/*.pxd)
+KERNELS := $(wildcard fastcolloc/_kernels/*.pyx fastcolloc/_kernels/*.pxd)
 
-.PHONY: demo test lint bench clean
+.PHONY: demo test lint sanitize dist bench clean
 .PRECIOUS: .venv-%/ready
 
 demo: .venv-demo/ready
@@ -15,17 +15,59 @@ lint: export PATH := $(CURDIR)/.venv-dev/bin:$(PATH)
 lint: .venv-dev/ready
 	.venv-dev/bin/ruff check .
 	.venv-dev/bin/ruff format --check .
-	.venv-dev/bin/cython-lint fastcolloc/_kernels/*.pyx fastcolloc/_kernels/*.pxd
+	.venv-dev/bin/cython-lint $(KERNELS)
 	.venv-dev/bin/mypy
 	.venv-dev/bin/python -m mypy.stubtest --mypy-config-file pyproject.toml fastcolloc._kernels
+
+# One build has all three checks: AddressSanitizer misses an overrun inside a parent array, and
+# Cython's bounds checks miss whatever goes through a pointer. Python's own flags let signed
+# integers wrap, which would hide an overflow from UBSan.
+SANITIZED := build/sanitize/lib
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
+	-fno-wrapv -fstrict-overflow -fno-omit-frame-pointer
+# These spend their time in other libraries.
+NOT_SANITIZED := distributed docs kiwi plot score_rivals
+
+# Python is not instrumented, so the run time is preloaded, with the C++ library whose exceptions
+# it intercepts. A kernel cannot raise, so a failed bounds check is an unraisable exception.
+# pytest must leave the file descriptors alone, or a report would be lost with the process.
+sanitize: .venv-dev/ready
+	rm -rf $(SANITIZED)/fastcolloc/*.py $(SANITIZED)/fastcolloc/[a-z]*/
+	CC=gcc CFLAGS="$(SANITIZERS)" FASTCOLLOC_BOUNDSCHECK=1 .venv-dev/bin/python setup.py --quiet \
+		build --build-base build/sanitize --build-lib $(SANITIZED)
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=5 \
+	UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc \
+	PYTHONSAFEPATH=1 PYTHONPATH="$(CURDIR)/$(SANITIZED)" FASTCOLLOC_BUILD="$(CURDIR)/$(SANITIZED)" \
+		.venv-dev/bin/python -m pytest --capture=sys -o cache_dir=build/sanitize/pytest \
+		-W error::pytest.PytestUnraisableExceptionWarning \
+		$(NOT_SANITIZED:%=--ignore=tests/test_%.py) $(ARGS)
+
+# `build` makes the wheel from the sdist. It is tried with nothing but its own dependencies.
+dist:
+	rm -rf dist
+	$(PYTHON) -m venv .venv-dist
+	.venv-dist/bin/python -m pip install --quiet "build>=1.4"
+	.venv-dist/bin/python -m build --quiet
+	away=$$(mktemp -d) && trap 'rm -rf "$$away"' EXIT && $(PYTHON) -m venv "$$away" && \
+		"$$away/bin/python" -m pip install --quiet dist/*.whl && \
+		cd "$$away" && bin/python -I "$(CURDIR)/tests/check_installed.py"
 
 # make bench CORPUS=english.txt ARGS="-k bigrams"
 bench: .venv-bench/ready
 	.venv-bench/bin/python -m pytest benchmarks $(if $(CORPUS),--corpus="$(CORPUS)") $(ARGS)
 
-.venv-%/ready: $(BUILD_INPUTS)
-	$(PYTHON) -m venv .venv-$*
-	.venv-$*/bin/python -m pip install --quiet --editable ".$(if $(filter demo,$*),,[$*])"
+.venv-demo/ready: pyproject.toml setup.py $(KERNELS)
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/python -m pip install --quiet --editable .
+	@touch $@
+
+# pip compiles every kernel each time, so it is left out when only kernels have changed.
+INSTALL = $(PYTHON) -m venv $(@D) && $(@D)/bin/python -m pip install --quiet --editable ".[$*]"
+RECOMPILE = $(@D)/bin/python setup.py --quiet build_ext --inplace
+
+.venv-%/ready: pyproject.toml setup.py $(KERNELS)
+	$(if $(filter-out $(KERNELS),$?),$(INSTALL),$(RECOMPILE))
 	@touch $@
 
 clean:

@@ -1,5 +1,6 @@
 """Compile the kernels. Everything else about the package is in pyproject.toml."""
 
+import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -8,12 +9,16 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = os.environ.get("FASTCOLLOC_BOUNDSCHECK") == "1"
+# A checked build is for finding faults: it should compile quickly and give exact lines.
+FLAGS = ["-O1" if CHECKED else "-O3", "-g1"]
+# A worker that is not forked would run this file again.
+CAN_FORK = multiprocessing.get_all_start_methods()[0] == "fork"
 
 extensions = [
     Extension(
         ".".join(source.with_suffix("").parts),
         [source.as_posix()],
-        extra_compile_args=[] if sys.platform == "win32" else ["-O3", "-g1"],
+        extra_compile_args=[] if sys.platform == "win32" else FLAGS,
     )
     for source in sorted(Path("fastcolloc/_kernels").glob("*.pyx"))
 ]
@@ -22,6 +27,7 @@ setup(
     ext_modules=cythonize(
         extensions,
         build_dir="build/checked" if CHECKED else "build/cython",
+        nthreads=os.cpu_count() if CAN_FORK else 0,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

@@ -1,0 +1,55 @@
+"""Try an installed fastcolloc as a new user would: `python -I tests/check_installed.py`.
+
+It needs no test tools, so it also shows that the declared dependencies are enough.
+"""
+
+import csv
+import gzip
+import importlib
+import math
+import subprocess
+import sysconfig
+import tempfile
+from pathlib import Path
+
+import fastcolloc as fc
+
+SOURCE = Path(__file__).resolve().parent.parent / "fastcolloc"
+INSTALLED = Path(fc.__file__).resolve().parent
+# 16 tokens, over and over. "new" and "york" are each one in eight, and never apart.
+TEXT = "New York is big.\nIt is New York.\nIt was big.\nIt is 밤, was 밤.\n" * 20_000
+
+
+def check_contents():
+    assert INSTALLED != SOURCE, "this is the checkout, not an installed copy"
+    wanted = [path for pattern in ("*.py", "*.pyi", "py.typed") for path in SOURCE.rglob(pattern)]
+    assert [path for path in wanted if not (INSTALLED / path.relative_to(SOURCE)).exists()] == []
+    for kernel in SOURCE.glob("_kernels/*.pyx"):
+        importlib.import_module(f"fastcolloc._kernels.{kernel.stem}")
+
+
+def check_main_job(text):
+    corpus = fc.read(text)
+    (best,) = fc.collocations(corpus, top=1)
+    assert (best.words, best.count) == (("new", "york"), 40_000)
+    assert math.isclose(best.score, 1)
+    ppmi = fc.count_pairs(corpus, window=2).ppmi()
+    assert ppmi[corpus.vocabulary.index("new"), corpus.vocabulary.index("york")] > 0
+
+
+def check_command(text):
+    command = Path(sysconfig.get_path("scripts"), "fastcolloc")
+    table = text.with_name("table.csv")
+    subprocess.run([command, "collocations", text, "--top", "1", "-o", table], check=True)
+    _, row = csv.reader(table.read_text("utf-8-sig").splitlines())
+    assert {"new york", "40000"} <= set(row), row
+
+
+if __name__ == "__main__":
+    check_contents()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "text.txt.gz")
+        path.write_bytes(gzip.compress(TEXT.encode()))
+        check_main_job(path)
+        check_command(path)
+    print(f"fastcolloc {fc.__version__} works from {INSTALLED}")

@@ -1,0 +1,177 @@
+"""The package as a whole: what it imports, its layers and its docstrings."""
+
+import ast
+import importlib
+import importlib.util
+import inspect
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import fastcolloc as fc
+from fastcolloc.analysis._branching import BranchingEntropy
+from fastcolloc.analysis._concordance import Concordance, Line
+from fastcolloc.analysis._vectors import WordVectors
+from fastcolloc.counts._ranking import Row
+
+PACKAGE = Path(fc.__file__).parent
+SOURCE = Path(__file__).parent.parent / "fastcolloc"
+EXTRAS = ["dask", "distributed", "kiwipiepy", "matplotlib", "pandas", "pyarrow"]
+PEERS = ["gensim", "nltk", "polars", "tomotopy"]
+# From the bottom up. Below them all lie the kernels and the private modules beside them.
+LAYERS = [
+    {"corpus", "measures"},
+    {"readers"},
+    {"counts"},
+    {"analysis"},
+    {"storage"},
+    {"plot", "compat", "distributed"},
+    {"cli"},
+]
+PUBLIC_MODULES = ["", ".measures", ".plot", ".compat", ".distributed"]
+# Users meet these as results, and never make them.
+RESULTS = [BranchingEntropy, Concordance, Line, Row, WordVectors]
+
+
+def python(code, folder=None):
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+
+
+@pytest.mark.skipif("FASTCOLLOC_BUILD" not in os.environ, reason="only for `make sanitize`")
+def test_the_instrumented_build_is_the_one_imported():
+    build = Path(os.environ["FASTCOLLOC_BUILD"], "fastcolloc")
+    assert build == PACKAGE
+    assert python("import fastcolloc; print(*fastcolloc.__path__)").stdout.strip() == str(build)
+    for source in SOURCE.glob("_kernels/*.pyx"):
+        kernel = Path(importlib.import_module(f"fastcolloc._kernels.{source.stem}").__file__)
+        assert kernel.is_relative_to(build)
+        assert b"__asan_report" in kernel.read_bytes()
+        assert b"__ubsan_handle_add_overflow" in kernel.read_bytes()
+
+
+def test_importing_and_the_main_job_load_no_extra():
+    done = python("""
+import sys, fastcolloc as fc, fastcolloc.cli, fastcolloc.compat, fastcolloc.plot
+str(fc.collocations(fc.Corpus.from_texts(["new york"]), min_count=1))
+print(*sys.modules)
+""")
+    loaded = set(done.stdout.split())
+    assert "fastcolloc" in loaded, done.stderr
+    assert loaded & {*EXTRAS, *PEERS} == set()
+
+
+def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
+    shutil.copytree(SOURCE, tmp_path / "fastcolloc", ignore=shutil.ignore_patterns("*.so", "*.pyd"))
+    done = python("import sys; sys.path.insert(0, ''); import fastcolloc", tmp_path)
+    assert re.match(r"ImportError: .*`pip install -e \.`", done.stderr.splitlines()[-1])
+
+
+@pytest.mark.parametrize(
+    ("call", "extra"),
+    [
+        ("fc.Corpus.from_texts(['밤'], tokenizer='kiwi')", "korean"),
+        ("ranking.to_pandas()", "frames"),
+        ("ranking.to_arrow()", "frames"),
+        ("fc.read('a.parquet', column='text')", "frames"),
+        ("import fastcolloc.plot; fc.plot.bars(ranking)", "plot"),
+        ("import fastcolloc.plot; fc.plot.network(ranking)", "plot"),
+        ("import fastcolloc.distributed", "dask"),
+    ],
+)
+def test_a_missing_extra_names_itself(call, extra, tmp_path):
+    (tmp_path / "a.parquet").write_bytes(b"PAR1")
+    code = f"""
+import sys
+sys.modules.update(dict.fromkeys({EXTRAS}))
+import fastcolloc as fc
+ranking = fc.collocations([["new", "york"]], min_count=1)
+{call}
+"""
+    message = python(code, tmp_path).stderr.splitlines()[-1]
+    assert message.startswith("ImportError")
+    assert f'pip install ".[{extra}]"' in message
+
+
+def imports_of(path):
+    """The full name of all that a file imports, in functions and by `import_module` too."""
+    text = path.read_text("utf-8")
+    if path.suffix in (".pyx", ".pxd"):
+        statements = re.findall(r"^ *((?:from \S+ )?c?import (?:\([^)]*\)|.*))", text, re.M)
+        text = "\n".join(statements).replace("cimport ", "import ")
+    package = ".".join(path.relative_to(SOURCE.parent).parent.parts)
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+    yield from re.findall(r'import_module\("([\w.]+)"', text)
+
+
+def layer_of(part):
+    """Whatever has no layer, such as the package's own names, stands above them all."""
+    if part.startswith("_"):
+        return 0
+    return next((i for i, layer in enumerate(LAYERS, 1) if part in layer), len(LAYERS) + 1)
+
+
+def test_every_part_has_a_layer():
+    parts = {path.parent.name for path in SOURCE.glob("*/__init__.py")}
+    parts |= {path.stem for path in SOURCE.glob("*.py")}
+    assert {part for part in parts if not part.startswith("_")} == set().union(*LAYERS)
+
+
+def test_layers_import_only_downwards():
+    edges = set()
+    for path in set(SOURCE.rglob("*.p*")) - set(SOURCE.glob("__*__.py")):
+        if path.suffix in (".py", ".pyx", ".pxd"):
+            file = path.relative_to(SOURCE)
+            for name in imports_of(path):
+                top, part, *_ = [*name.split("."), ""]
+                if top == "fastcolloc" and part != file.parts[0]:
+                    edges.add((file.as_posix(), layer_of(file.parts[0]), name, layer_of(part)))
+    assert {own for _, own, _, _ in edges} == set(range(len(LAYERS) + 1))
+    upward = [(file, name) for file, own, name, other in edges if other >= max(own, 1)]
+    assert sorted(upward) == []
+
+
+def docstring_faults(name, thing, *, is_called=True):
+    """What the docstrings of a function, or of a class and its public members, leave out."""
+    is_class = inspect.isclass(thing)
+    docstring = thing.__doc__ if is_class else inspect.getdoc(thing)
+    # Dataclasses and named tuples make one up from their signature.
+    if not docstring or (is_class and docstring.startswith(f"{thing.__name__}(")):
+        yield f"{name} has no docstring"
+    elif is_called and callable(thing):
+        for parameter in inspect.signature(thing).parameters:
+            is_private = parameter == "self" or parameter.startswith("_")
+            if not is_private and not re.search(rf"\b{parameter}\b", docstring):
+                yield f"{name} does not name {parameter}"
+    if is_class:
+        ours = [base for base in thing.__mro__ if base.__module__.startswith("fastcolloc")]
+        for member in sorted({key for base in ours for key in vars(base) if key[0] != "_"}):
+            value = getattr(thing, member)
+            if inspect.isroutine(value) or isinstance(value, property):
+                yield from docstring_faults(f"{name}.{member}", value)
+
+
+@pytest.mark.parametrize("suffix", PUBLIC_MODULES)
+def test_public_names_have_docstrings_that_name_their_parameters(suffix):
+    if suffix == ".distributed":
+        pytest.importorskip("distributed")
+    module = importlib.import_module(f"fastcolloc{suffix}")
+    assert module.__doc__
+    things = {name: getattr(module, name) for name in module.__all__}
+    faults = [docstring_faults(name, thing) for name, thing in things.items() if callable(thing)]
+    assert [fault for found in faults for fault in found] == []
+
+
+@pytest.mark.parametrize("result", RESULTS)
+def test_results_have_docstrings_that_name_their_parameters(result):
+    assert list(docstring_faults(result.__name__, result, is_called=False)) == []
