@@ -1,13 +1,13 @@
 """Small array idioms that several layers use."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._typing import Integers
+from ._typing import Ids, Integers
 
 # Items for one NumPy call: long enough to hide its overhead, short enough for Ctrl-C.
 BLOCK = 1 << 20
@@ -50,6 +50,20 @@ def concatenated_ranges(starts: Integers, sizes: Integers) -> Integers:
     """range(starts[0], starts[0] + sizes[0]), then the same for 1, and so on, as one array."""
     offsets = offsets_of(sizes)
     return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
+
+
+def renumbering(new_ids: Ids) -> Callable[[Ids], Ids]:
+    """A function from ids to their new ids. A gap stays one, and a stray id becomes one."""
+    # A gap, as the index -1, finds itself at the end.
+    table = np.append(new_ids, np.int32(-1))
+    return lambda ids: table.take(ids.clip(-1, len(new_ids)))
+
+
+def padded_rows(ids: NDArray[Any], lengths: Integers, least_width: int = 0) -> Ids:
+    """Ids that lie end to end, as rows of these lengths that are padded with -1."""
+    rows = np.full((len(lengths), lengths.max(initial=least_width)), -1, np.int32)
+    rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids
+    return rows
 
 
 def row_keys(columns: Iterable[NDArray[Any]]) -> Integers:

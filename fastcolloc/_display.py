@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+GAP = "·"
 # Controls, lone surrogates, line separators, and the marks that reorder a line.
 _UNSAFE = [
     *range(0x20),

@@ -6,8 +6,9 @@ from unittest import mock
 import numpy as np
 from support import tiny_blocks
 
+from fastcolloc import _listing
 from fastcolloc._memory import Budget
-from fastcolloc.analysis import _branching, _concordance
+from fastcolloc.analysis import _branching
 from fastcolloc.counts import _patterns
 
 
@@ -38,6 +39,6 @@ def tiny_patterns(size):
         mock.patch.object(_patterns, "_BYTES_AN_EDGE", 10**7 // size**2),
         mock.patch.object(_branching, "Budget", TinyBudget),
         mock.patch.object(_branching, "BLOCK", size),
-        mock.patch.object(_concordance, "_LINES_AT_A_TIME", size),
+        mock.patch.object(_listing, "_ITEMS_AT_A_TIME", size),
     ):
         yield

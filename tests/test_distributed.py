@@ -71,6 +71,12 @@ def test_pairs_equal_a_local_count(corpora, window, weights):
     assert_same_table(found, fc.count_pairs(local, window, weights=weights))
 
 
+@pytest.mark.parametrize("close", [False, True])
+def test_dropping_words(corpora, close):
+    sharded, local = (corpus.drop(["the"], min_count=5, close=close) for corpus in corpora)
+    assert_same_table(cluster.count_pairs(sharded, 2), fc.count_pairs(local, 2))
+
+
 def test_floors_apply_to_the_whole_corpus(client):
     bag = pytest.importorskip("dask.bag").from_sequence([["a", "b"]] * 4 + [[]], npartitions=5)
     table = cluster.count_ngrams(cluster.read(bag), min_count=4, min_df=4)

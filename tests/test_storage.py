@@ -110,9 +110,12 @@ def test_encoding_straight_to_disk(tmp_path_factory, docs, block):
         assert fc.load(folder / "out").sources.tolist() == expected.sources.tolist()
         ids = (expected.ids + 1).astype(np.uint16)
         from_ids = fc.Corpus.from_ids(ids, separator=0, out=folder / "ids")
+        dropped = expected.drop(["a"], close=True, out=folder / "dropped")
+    assert_same(fc.load(folder / "dropped"), dropped)
+    assert_same(dropped, expected.drop(["a"], close=True))
     assert_same(from_ids, fc.Corpus.from_ids(ids, separator=0))
     assert_same(fc.load(folder / "ids"), from_ids)
-    assert sorted(os.listdir(folder)) == ["ids", "out", "text"]
+    assert sorted(os.listdir(folder)) == ["dropped", "ids", "out", "text"]
 
 
 @pytest.mark.parametrize("name", ["corpus", "subpatterns", "pairs", "merger"])

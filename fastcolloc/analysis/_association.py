@@ -1,14 +1,12 @@
 """How strongly a few words occur together, in any order."""
 
 from collections.abc import Iterable
-from itertools import combinations
-
-import numpy as np
 
 from .._kernels.cooccurrence import WindowCounter
 from .._typing import Documents
 from ..corpus import Corpus
 from ..corpus._spellings import spell
+from ..measures._cells import subpatterns
 from ..measures._registry import MeasureLike, log_of_base, resolve
 from ._cooccurrence import count_windows, explain_absent, targets_of, width_of, word_list
 
@@ -71,14 +69,7 @@ def association(
     total, singles, joint = count_windows(corpus, counter, workers, progress)
 
     # Arrays of one row, as a table would give them to the measure.
-    by_subset = joint.astype(np.float64)[:, None]
-    subcounts = {
-        slots: by_subset[sum(1 << slot for slot in slots)]
-        for size in range(2, n)
-        for slots in combinations(range(n), size)
-    }
-    given = {"base": base, "subcounts": subcounts}
-    options = {name: value for name, value in given.items() if name in resolved.takes}
-    word_counts = tuple(singles.astype(np.float64)[:, None])
-    score = resolved.function(by_subset[-1], word_counts, float(total), **options)
-    return float(np.asarray(score).item())
+    by_subset = joint[:, None]
+    subcounts = {slots: by_subset[sum(1 << slot for slot in slots)] for slots in subpatterns(n)}
+    scores = resolved.apply(by_subset[-1], singles[:, None], total, base, subcounts=subcounts)
+    return float(scores[0])

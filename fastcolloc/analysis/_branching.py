@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _checks
-from .._arrays import BLOCK, even_ranges, offsets_of
+from .._arrays import BLOCK, even_ranges, offsets_of, padded_rows, renumbering
 from .._kernels.patterns import entropies
 from .._memory import Budget
 from .._typing import Documents, Floats, Ids, Integers
@@ -15,12 +15,10 @@ from .._workers import SMALL_WORK, Workers, per_thread
 from ..corpus import Corpus, Vocabulary
 from ..corpus._spellings import spell
 from ..counts import NgramCounts, PairCounts, Ranking
+from ..counts._partitions import SKIP
 from ..counts._patterns import Patterns
 from ..counts._rows import LONGEST_NGRAM
 from ..measures._registry import log_of_base
-
-# A cursor that lies past any neighbours, so that its node is skipped.
-_SKIP = 2**62
 
 
 class BranchingEntropy(NamedTuple):
@@ -113,8 +111,8 @@ def _entropies(
     def work_out(some: slice) -> None:
         bounds = offsets_of(sizes[some])
         neighbours = np.empty((bounds[-1], 2), np.int32)
-        tallies.fill(_SKIP)
-        tallies[:, some] = np.where(sizes[some], bounds[:-1] + earlier_stripes[:, some], _SKIP)
+        tallies.fill(SKIP)
+        tallies[:, some] = np.where(sizes[some], bounds[:-1] + earlier_stripes[:, some], SKIP)
         patterns.sweep(tallies, neighbours)
 
         def one_side(task: tuple[int, int, int]) -> None:
@@ -138,7 +136,7 @@ def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
         lengths = np.count_nonzero(ids >= 0, axis=1)
         spellings = ngrams.vocabulary._spellings
         if not spellings.same_as(vocabulary._spellings):
-            ids = np.append(spellings.encode(vocabulary._spellings.table), np.int32(-1))[ids]
+            ids = renumbering(spellings.encode(vocabulary._spellings.table))(ids)
         return ids, lengths
     listed = _listed(ngrams)
     lengths = np.fromiter(map(len, listed), np.int64, len(listed))
@@ -155,9 +153,7 @@ def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
             "ngrams must name the words of a tagged corpus in full, as in "
             f"{vocabulary[tagged[0]]!r}; found {vocabulary.forms[tagged[0]]!r}"
         )
-    ids = np.full((len(listed), lengths.max(initial=0)), -1, np.int32)
-    ids[np.arange(ids.shape[1]) < lengths[:, None]] = np.append(new_ids, -1)[places]
-    return ids, lengths
+    return padded_rows(renumbering(new_ids)(places), lengths), lengths
 
 
 def _listed(ngrams: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from .. import _checks
-from .._arrays import blocks
+from .._arrays import blocks, renumbering
 from .._memory import Budget
 from .._typing import Documents, Integers
 from .._workers import SMALL_WORK, Workers
@@ -113,11 +113,10 @@ def _joined(a: Corpus, b: Corpus) -> Corpus:
     sink = MemorySink()
     sink.start(len(a.ids) + len(b.ids))
     for corpus, ids, start in zip((a, b), new_ids, (0, len(a.ids)), strict=True):
-        # The last entry is where a gap, as the index -1, finds itself.
-        renumber = np.append(ids, np.int32(-1))
+        renumber = renumbering(ids)
         sink.append(ids[:0], start + corpus.offsets[1:])
         for block in blocks(len(corpus.ids)):
-            sink.append(renumber.take(corpus.ids[block].clip(-1, len(ids))), corpus.offsets[:0])
+            sink.append(renumber(corpus.ids[block]), corpus.offsets[:0])
     return Corpus._of(sink.finish(vocabulary))
 
 

@@ -2,23 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import overload
 
 import numpy as np
 
 from .. import _checks, _display
-from .._arrays import blocks, concatenated_ranges, offsets_of
+from .._arrays import concatenated_ranges, offsets_of
+from .._listing import Listing
 from .._typing import Documents, Integers
 from .._workers import Workers
 from ..corpus import Corpus
 from ..counts._windows import sides_of
 from ._node import Node, NodeLike
 
-_LINES_AT_A_TIME = 1024
-_MOST_LINES_SHOWN = 50
-_LINES_SHOWN_OF_MORE = 20
 _WIDEST_WORD = 40
-_GAP = "·"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,8 +39,10 @@ class Line:
         return _text((*self.left, *self.node, *self.right))
 
 
-class Concordance(Sequence[Line]):
+class Concordance(Listing[Line]):
     """A node's lines in the order of the corpus, made when asked for. It prints aligned."""
+
+    _NAME, _ITEM = "concordance", "line"
 
     def __init__(self, corpus: Corpus, found: Integers, length: int, sides: tuple[int, int]):
         self._corpus, self._found, self._length, self._sides = corpus, found, length, sides
@@ -52,39 +50,10 @@ class Concordance(Sequence[Line]):
     def __len__(self) -> int:
         return len(self._found)
 
-    @overload
-    def __getitem__(self, index: int) -> Line: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Concordance": ...
-    def __getitem__(self, index: int | slice) -> "Line | Concordance":
-        if isinstance(index, slice):
-            return Concordance(self._corpus, self._found[index], self._length, self._sides)
-        if not _checks.is_integer(index):
-            raise TypeError(
-                f"a concordance is indexed by a number or a slice; found {_checks.describe(index)}"
-            )
-        if not -len(self) <= index < len(self):
-            raise IndexError(f"line {index} is outside a concordance of {len(self):,}")
-        return next(self._lines(slice(index, index + 1 or None)))
-
-    def __iter__(self) -> Iterator[Line]:
-        for block in blocks(len(self), _LINES_AT_A_TIME):
-            yield from self._lines(block)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Concordance):
-            return NotImplemented
-        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
-
-    def __repr__(self) -> str:
-        shown = self if len(self) <= _MOST_LINES_SHOWN else self[:_LINES_SHOWN_OF_MORE]
-        lines = shown._aligned()
-        if len(shown) < len(self):
-            lines.append(f"... {len(self) - len(shown):,} more lines")
-        return "\n".join(lines if len(self) else [*lines, "(no lines)"])
+    def _slice(self, index: slice) -> "Concordance":
+        return Concordance(self._corpus, self._found[index], self._length, self._sides)
 
     def _aligned(self) -> list[str]:
-        """A header and every line, for a terminal."""
         cells = [
             [
                 str(line.document),
@@ -96,7 +65,7 @@ class Concordance(Sequence[Line]):
         header = ["document", "position", "left", "node", "right"]
         return _display.aligned([header, *cells], [True, True, True, False, False])
 
-    def _lines(self, block: slice) -> Iterator[Line]:
+    def _items(self, block: slice) -> Iterator[Line]:
         corpus = self._corpus
         starts, documents = self._found[block].T
         positions = starts - corpus.offsets[documents]
@@ -157,5 +126,5 @@ def concordance(
 
 
 def _text(tokens: Sequence[str | None], widest: int | None = None) -> str:
-    words = (_GAP if token is None else _display.printable(token) for token in tokens)
+    words = (_display.GAP if token is None else _display.printable(token) for token in tokens)
     return " ".join(word if widest is None else _display.shortened(word, widest) for word in words)

@@ -54,13 +54,10 @@ def merged_corpus(
     if (counts < 0).any():
         raise changed_ids()
     np.add.at(counts, phrase_ids, n_matches)
+    vocabulary = Vocabulary._of(spellings, counts, fixed=old._fixed)
     renumber = np.arange(len(spellings), dtype=np.int32)
-    if old._fixed:
-        vocabulary = Vocabulary._of(spellings, counts, fixed=True)
-    else:
-        kept = np.flatnonzero(counts)
-        renumber[:] = -1
-        vocabulary, renumber[kept] = Vocabulary._by_count(spellings.take(kept), counts[kept])
+    if not old._fixed:
+        vocabulary, renumber = vocabulary._commonest_first(counts > 0)
     replacements = renumber[phrase_ids]
 
     n_before = np.searchsorted(matches["start"], corpus.offsets)

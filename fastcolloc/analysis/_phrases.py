@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 
 from .. import _checks
+from .._arrays import padded_rows
 from .._kernels.phrases import LONGEST_PHRASE, PhraseFinder
 from .._typing import Array, Documents, Ids, Integers, Token
 from .._workers import Workers
@@ -216,9 +217,7 @@ def _encoded(phrases: Any) -> tuple[Spellings, Ids]:
             f"a phrase must have 2 to {LONGEST_PHRASE} words; found {lengths[at]:,} in phrase "
             f"{at:,}, {_checks.describe(words)}. Leave it out, or give each word as an item"
         )
-    rows = np.full((len(lengths), lengths.max(initial=2)), -1, np.int32)
-    rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids
-    return spellings, rows
+    return spellings, padded_rows(ids, lengths, 2)
 
 
 def _listed(phrases: Any) -> list[Any]:

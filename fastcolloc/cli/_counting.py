@@ -10,7 +10,7 @@ import numpy as np
 from .. import _checks
 from .._memory import parse_size
 from ..analysis._collocations import collocations
-from ..corpus import Corpus, Vocabulary
+from ..corpus import Corpus
 from ..counts import PairCounts, Ranking, count_pairs
 from ..counts._rows import length_range
 from ..measures._registry import resolve
@@ -99,25 +99,12 @@ def pairs_of(args: Namespace) -> PairCounts:
             raise ValueError(
                 f"no pairs: no word occurs {args.min_count:,} times. Lower --min-count"
             )
-        n_words = min(
-            n_words, _checks.integer("max_vocabulary", floors.get("max_vocabulary", n_words), 1)
-        )
-        if n_words < len(corpus.vocabulary) and isinstance(corpus, Corpus):
+        n_wanted = _checks.integer("max_vocabulary", floors.get("max_vocabulary", n_words), 1)
+        if min(n_words, n_wanted) < len(corpus.vocabulary):
             corpus = corpus.drop(**floors)
         pairs: PairCounts = counter.count_pairs(corpus, **settings, **given(args, *COUNTING))
-    if not isinstance(corpus, Corpus) and n_words < len(pairs.vocabulary):
-        pairs = _among_commonest(pairs, n_words)
     if not len(pairs):
         raise ValueError(
             "no pairs: no two words share a window. Lower --min-count, or change --document"
         )
     return pairs
-
-
-def _among_commonest(pairs: PairCounts, n_words: int) -> PairCounts:
-    """What dropping the other words first would give: a gap keeps its place in a window."""
-    kept, words = slice(n_words), pairs.vocabulary
-    vocabulary = Vocabulary._of(words._spellings.take(kept), words.counts[kept], fixed=False)
-    df = pairs._marginals(0)[kept]
-    marginals = (df, df, pairs.total) if pairs._by_document else None
-    return PairCounts._of(vocabulary, pairs.matrix[kept, kept], pairs._window, marginals)

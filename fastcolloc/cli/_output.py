@@ -31,7 +31,6 @@ PICTURES = (".png", ".svg", ".pdf")
 
 _LINES_AT_A_TIME = 4096
 _SPACE = re.compile(r"\s")
-_GAP = "·"
 
 
 def say(message: str) -> None:
@@ -94,7 +93,9 @@ def write_concordance(lines: Concordance, corpus: Corpus, args: Namespace) -> No
             "position": np.array([line.position for line in listed], np.int64),
         }
         for side in ("left", "node", "right"):
-            texts = [" ".join(word or _GAP for word in getattr(line, side)) for line in listed]
+            texts = [
+                " ".join(word or _display.GAP for word in getattr(line, side)) for line in listed
+            ]
             found[side] = np.array(texts, object)
         return found if corpus.sources is None else found | {"source": corpus.sources[documents]}
 

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import _checks
-from .._arrays import BLOCK, blocks, concatenated_ranges, even_ranges, frozen, offsets_of
+from .._arrays import BLOCK, concatenated_ranges, even_ranges, frozen, offsets_of
 from .._files import PathLike
-from .._typing import Array, Documents, Ids, Integers, Mask
+from .._typing import Array, Documents, Ids, Integers
 from .._workers import Workers
-from . import _ids
+from . import _drop, _ids
 from ._encode import encode
 from ._inputs import documents_of, texts_of
 from ._pieces import Piece, Texts, Tokens
 from ._saved import Parts, Sources
-from ._sinks import MemorySink, sink_for
+from ._sinks import sink_for
 from ._tokenizers import TextOptions, Tokenizer, text_options
 from ._vocabulary import Vocabulary
 
@@ -199,6 +199,7 @@ class Corpus:
         max_vocabulary: int | None = None,
         keep_tags: Iterable[str] | None = None,
         close: bool = False,
+        out: PathLike | None = None,
     ) -> "Corpus":
         """A new corpus in which some words are gaps.
 
@@ -216,46 +217,19 @@ class Corpus:
             Drop the words of all other tags. `*` is any text: "NN*" keeps NNG and NNP.
         close : bool
             Close up the new gaps, so that the words on either side become neighbours.
+        out : path, optional
+            Write the new corpus straight to this file, and map it from there.
 
         Examples
         --------
         >>> Corpus.from_texts(["salt and pepper"]).drop(["and"])[0]
         ['salt', None, 'pepper']
         """
-        old = self.vocabulary
-        keep = ~old._matching(words, "words")
-        keep &= old.counts >= _checks.integer("min_count", min_count, 0)
-        if keep_tags is not None:
-            keep &= old._with_tags(_checks.strings("keep_tags", keep_tags), "keep_tags")
-        if max_vocabulary is not None:
-            kept = np.flatnonzero(keep)
-            ranks = Vocabulary._by_count(old._spellings.take(kept), old.counts[kept])[1]
-            keep[kept[ranks >= _checks.integer("max_vocabulary", max_vocabulary, 0)]] = False
-        return self._keeping(keep, _checks.flag("close", close))
-
-    def _keeping(self, keep: Mask, close: bool) -> "Corpus":
-        old, kept = self.vocabulary, np.flatnonzero(keep)
-        dropped = -2 if close else -1
-        # The last entry is where a gap, as the index -1, finds itself.
-        new_ids = np.append(np.full(len(old), dropped, np.int32), np.int32(-1))
-        if old._fixed:
-            vocabulary, new_ids[kept] = old._with_counts(old.counts * keep), kept
-        else:
-            vocabulary, new_ids[kept] = Vocabulary._by_count(
-                old._spellings.take(kept), old.counts[kept]
-            )
-        sink, n_kept = MemorySink(), 0
-        sink.start(len(self.ids))
-        ends = self.offsets[1:]
-        for block in blocks(max(len(self.ids), 1)):
-            ids = new_ids.take(self.ids[block].clip(-1, len(old)))
-            here, ends = np.split(ends, [np.searchsorted(ends, block.stop, "right")])
-            if close:
-                stays = ids != dropped
-                ids, here = ids[stays], n_kept + offsets_of(stays)[here - block.start]
-            sink.append(ids, here)
-            n_kept += len(ids)
-        return self._of(sink.finish(vocabulary, self._parts.sources))
+        options = words, min_count, max_vocabulary, keep_tags, close
+        vocabulary, new_ids = _drop.without_words(self.vocabulary, *options)
+        with sink_for(out) as sink:
+            _drop.rewrite(self.ids, self.offsets, new_ids, sink)
+            return self._of(sink.finish(vocabulary, self._parts.sources))
 
     def __len__(self) -> int:
         return len(self._parts.offsets) - 1

@@ -119,10 +119,9 @@ def _final_words(
     counts = np.zeros(len(words) + len(breaks), np.int64)
     for encoder, ids in places.items():
         np.add.at(counts, ids, met[encoder][1])
-    final = np.append(np.empty(len(words), np.int32), breaks)
-    used = np.flatnonzero(counts[: len(words)])
-    words = words if len(used) == len(words) else words.take(used)
-    vocabulary, final[used] = Vocabulary._by_count(words, counts[used])
+    everything = Vocabulary._of(words, counts[: len(words)], fixed=False)
+    vocabulary, new_ids = everything._commonest_first(everything.counts > 0)
+    final = np.append(new_ids, breaks)
     return vocabulary, {encoder: final[ids] for encoder, ids in places.items()}
 
 

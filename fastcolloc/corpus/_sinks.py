@@ -51,8 +51,11 @@ class MemorySink:
         self._n_ids += len(ids)
         self._ends.append(ends.copy())
 
+    def arrays(self) -> tuple[Ids, Integers]:
+        return self._slab[: self._n_ids], np.concatenate(self._ends)
+
     def finish(self, vocabulary: Vocabulary, sources: Sources | None = None) -> Parts:
-        return Parts(self._slab[: self._n_ids], np.concatenate(self._ends), vocabulary, sources)
+        return Parts(*self.arrays(), vocabulary, sources)
 
 
 class FileSink:

@@ -91,6 +91,13 @@ class Vocabulary(Sequence[str]):
         union, renumber = cls._by_count(spellings, counts)
         return union, [renumber[ids] for ids in new_ids]
 
+    def _commonest_first(self, keep: Mask) -> tuple["Vocabulary", Ids]:
+        """Some words, numbered as those of text are. Also gives each word's new id, or -1."""
+        kept, new_ids = np.flatnonzero(keep), np.full(len(self), -1, np.int32)
+        spellings = self._spellings if keep.all() else self._spellings.take(kept)
+        vocabulary, new_ids[kept] = self._by_count(spellings, self._counts[kept])
+        return vocabulary, new_ids
+
     def _with_counts(self, counts: Integers) -> "Vocabulary":
         return self._of(self._spellings, counts, fixed=self._fixed)
 

@@ -11,7 +11,7 @@ from .._typing import Ids, Integers
 from .._workers import Workers
 
 # A cursor that lies past any records, so that its word is skipped.
-_SKIP = 2**62
+SKIP = 2**62
 
 
 class Partitions:
@@ -73,7 +73,7 @@ class Partitions:
         self, kernel: Callable[..., None], first_word: int, sizes: Integers, *arguments: object
     ) -> Integers:
         bounds = offsets_of(sizes)
-        cursors = np.full((len(self._stripes), len(sizes) + 1), _SKIP, np.int64)
+        cursors = np.full((len(self._stripes), len(sizes) + 1), SKIP, np.int64)
         np.copyto(cursors[0, :-1], bounds[:-1], where=sizes > 0)
         for i, tally in enumerate(self._tallies[:-1, first_word : first_word + len(sizes)]):
             np.add(cursors[i, :-1], tally, out=cursors[i + 1, :-1])

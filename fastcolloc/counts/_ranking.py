@@ -1,22 +1,20 @@
 """Rows in the order of their scores."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
-from .. import _checks, _display
+from .. import _display
 from .._arrays import blocks, frozen
 from .._files import PathLike, replacing
+from .._listing import Listing
 from .._typing import Array, Floats, Ids
 from ..corpus import Vocabulary
 from . import _export
 
-_ROWS_AT_A_TIME = 1024
 _ROWS_A_PART = 1 << 16
-_MOST_ROWS_SHOWN = 50
-_ROWS_SHOWN_OF_MORE = 20
 _WIDEST_CELL = 60
 
 
@@ -47,7 +45,7 @@ class Row:
         raise AttributeError(f"a row of this ranking has no attribute {name!r}")
 
 
-class Ranking(Sequence[Row]):
+class Ranking(Listing[Row]):
     """Rows by falling score, then falling count, then words. It prints as a table.
 
     It holds arrays, and makes a row only when asked for one. A row has `words`, `forms`, `count`,
@@ -55,6 +53,7 @@ class Ranking(Sequence[Row]):
     is another ranking. `to_pandas`, `to_arrow` and `to_csv` export it.
     """
 
+    _NAME, _ITEM = "ranking", "row"
     _vocabulary: Vocabulary
     _ids: Ids
     _counts: Array
@@ -146,60 +145,28 @@ class Ranking(Sequence[Row]):
     def __len__(self) -> int:
         return len(self._scores)
 
-    @overload
-    def __getitem__(self, index: int) -> Row: ...
-    @overload
-    def __getitem__(self, index: slice) -> "Ranking": ...
-    def __getitem__(self, index: int | slice) -> "Row | Ranking":
-        if isinstance(index, slice):
-            return self._of(
-                self._vocabulary,
-                self._ids[index],
-                self._counts[index],
-                self._scores[index],
-                self._word_counts[index],
-                measure=self._measure,
-                total=self._total,
-                extra={name: column[index] for name, column in self._extra.items()},
-            )
-        if not _checks.is_integer(index):
-            raise TypeError(
-                f"a ranking is indexed by a number or a slice; found {_checks.describe(index)}"
-            )
-        if not -len(self) <= index < len(self):
-            raise IndexError(f"row {index} is outside a ranking of {len(self):,}")
-        return next(self._rows(slice(index, index + 1 or None)))
-
-    def __iter__(self) -> Iterator[Row]:
-        for block in blocks(len(self), _ROWS_AT_A_TIME):
-            yield from self._rows(block)
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Ranking):
             return NotImplemented
-        same_kind = (self.measure, self.total, len(self)) == (
-            other.measure,
-            other.total,
-            len(other),
-        )
-        return same_kind and all(a == b for a, b in zip(self, other, strict=True))
-
-    def __repr__(self) -> str:
-        shown, footer = self._shown()
-        return "\n".join([*shown._aligned(), *filter(None, [footer])])
+        return (self.measure, self.total) == (other.measure, other.total) and super().__eq__(other)
 
     def _repr_html_(self) -> str:
         shown, footer = self._shown()
         return _export.to_html(*shown._cells(marginals=True), footer)
 
-    def _shown(self) -> tuple["Ranking", str]:
-        """The rows to show, and what to say below them."""
-        if len(self) <= _MOST_ROWS_SHOWN:
-            return self, "" if len(self) else "(no rows)"
-        return self[:_ROWS_SHOWN_OF_MORE], f"... {len(self) - _ROWS_SHOWN_OF_MORE:,} more rows"
+    def _slice(self, index: slice) -> "Ranking":
+        return self._of(
+            self._vocabulary,
+            self._ids[index],
+            self._counts[index],
+            self._scores[index],
+            self._word_counts[index],
+            measure=self._measure,
+            total=self._total,
+            extra={name: column[index] for name, column in self._extra.items()},
+        )
 
     def _aligned(self) -> list[str]:
-        """A header and every row, for a terminal."""
         return _display.aligned(*self._cells(marginals=False))
 
     def _cells(self, *, marginals: bool) -> tuple[list[list[str]], list[bool]]:
@@ -240,7 +207,7 @@ class Ranking(Sequence[Row]):
         is_usable = self._measure.isidentifier() and self._measure not in first | last
         return first | {self._measure if is_usable else "score": self._scores} | last
 
-    def _rows(self, block: slice) -> Iterator[Row]:
+    def _items(self, block: slice) -> Iterator[Row]:
         ids = self._ids[block]
         words = self._vocabulary._words_at(ids).tolist()
         forms = self._vocabulary._words_at(ids, forms=True).tolist()

@@ -1,15 +1,16 @@
 """A corpus whose ids stay on the workers."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import dask
-import numpy as np
 
 from .. import _checks
 from .._typing import Ids, Integers
-from ..corpus import Vocabulary
+from ..corpus import Vocabulary, _drop
 from ..corpus._saved import Parts
+from ..corpus._sinks import MemorySink
 from ..corpus._tokenizers import text_options
 from ..readers._options import read_options
 from ..readers._sources import files_of
@@ -47,6 +48,30 @@ class ShardedCorpus:
     def n_tokens(self) -> int:
         """The number of tokens. Gaps are not tokens."""
         return int(self._vocabulary.counts.sum())
+
+    def drop(
+        self,
+        words: Iterable[str] = (),
+        *,
+        min_count: int = 1,
+        max_vocabulary: int | None = None,
+        keep_tags: Iterable[str] | None = None,
+        close: bool = False,
+    ) -> "ShardedCorpus":
+        """A new sharded corpus in which some words are gaps.
+
+        Parameters
+        ----------
+        words, min_count, max_vocabulary, keep_tags, close
+            As in `Corpus.drop`.
+        """
+        corpus = copy.copy(self)
+        options = words, min_count, max_vocabulary, keep_tags, close
+        corpus._vocabulary, new_ids = _drop.without_words(self._vocabulary, *options)
+        sent_once = dask.delayed(new_ids)
+        shards = [task(_rewritten)(shard, sent_once) for shard in self._shards]
+        corpus._shards = self._client.compute(shards)
+        return corpus
 
     def __len__(self) -> int:
         return sum(self._n_documents)
@@ -142,5 +167,10 @@ def _union(*parts: Vocabulary) -> Vocabulary:
 
 def _renumbered(parts: Parts, vocabulary: Vocabulary) -> Shard:
     new_ids = parts.vocabulary._spellings.encode(vocabulary._spellings.table)
-    # A gap, as the index -1, finds itself at the end.
-    return Shard(np.append(new_ids, np.int32(-1))[parts.ids], parts.offsets)
+    return _rewritten(Shard(parts.ids, parts.offsets), new_ids)
+
+
+def _rewritten(shard: Shard, new_ids: Ids) -> Shard:
+    sink = MemorySink()
+    _drop.rewrite(*shard, new_ids, sink)
+    return Shard(*sink.arrays())
