@@ -9,6 +9,7 @@ import doctest
 import importlib
 import pkgutil
 import re
+import runpy
 from pathlib import Path
 
 import pytest
@@ -49,3 +50,21 @@ def test_docstrings(tmp_path, monkeypatch):
     results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
     assert sum(result.failed for result in results) == 0
     assert sum(result.attempted for result in results) > 0
+
+
+def test_the_api_reference_is_current():
+    pytest.importorskip("distributed")
+    page = runpy.run_path(str(ROOT / "docs" / "api.py"))["page"]()
+    assert (ROOT / "docs" / "api.md").read_text("utf-8") == page, "run python docs/api.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
+    targets = re.findall(r"\]\((?!https://)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_demo(capsys):
+    runpy.run_path(str(ROOT / "docs" / "demo.py"))
+    assert "square brackets" in capsys.readouterr().out
