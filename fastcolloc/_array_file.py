@@ -1,5 +1,6 @@
 """The file of arrays in which everything is saved. docs/file-format.md defines it."""
 
+import errno
 import json
 import math
 import mmap
@@ -112,8 +113,7 @@ class ArrayFile:
                 f"{self.path} was not saved by fastcolloc, or its start is damaged. "
                 "For a file of text use fc.read"
             )
-        with open(self.path, "rb") as file:
-            mapped = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        mapped = _mapped(self.path)
         self.require(len(mapped) >= _PREAMBLE.size, "it is cut short")
         _, version, checksum, body_size, header_size, zeros = _PREAMBLE.unpack_from(mapped)
         if version > VERSION:
@@ -198,6 +198,16 @@ class ArrayFile:
 
 class DamagedFileError(ValueError):
     """A saved file is cut short or altered."""
+
+
+def _mapped(path: str) -> memoryview:
+    with open(path, "rb") as file:
+        try:
+            return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        except OSError as error:
+            if error.errno != errno.ENOMEM:
+                raise
+            raise MemoryError(f"no room to map {path}. Raise the process's limits") from error
 
 
 def _refuse_foreign(path: str) -> None:

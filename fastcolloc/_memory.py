@@ -31,6 +31,12 @@ class Budget:
             raise result_too_large()
 
 
+def require_room(n_bytes: int) -> None:
+    """Refuse work on counts that takes at least this much, before the system ends the process."""
+    if n_bytes > SMALLEST_BUDGET and n_bytes > free_memory():
+        raise result_too_large()
+
+
 def result_too_large() -> MemoryError:
     return MemoryError(
         "the counts do not fit in the free memory. Keep fewer: raise min_count for n-grams, "
@@ -57,8 +63,8 @@ def parse_size(memory: int | str) -> int:
 
 
 def free_memory() -> int:
-    """The bytes that this process can still use, on its machine and in its container."""
-    return min([_free_on_machine(), *_free_in_cgroups()])
+    """The bytes that this process can still use, on its machine and within its limits."""
+    return min([_free_on_machine(), *_free_in_cgroups(), *_free_addresses()])
 
 
 def _free_on_machine() -> int:
@@ -85,6 +91,16 @@ def _free_in_cgroups() -> list[int]:
     return free
 
 
+def _free_addresses() -> list[int]:
+    """What `ulimit -v` leaves, if it is set."""
+    with suppress(OSError, KeyError):
+        limits = Path("/proc/self/limits").read_text()
+        if match := re.search(r"^Max address space +(\d+)", limits, re.MULTILINE):
+            in_use = _numbers_in(Path("/proc/self/status"))["VmSize"] * 1024
+            return [max(int(match[1]) - in_use, 0)]
+    return []
+
+
 def _numbers_in(path: Path) -> dict[str, int]:
-    pairs = re.findall(r"^(\w+):?\s+(\d+)", path.read_text(), re.MULTILINE)
+    pairs = re.findall(r"^(\w+):?\s+(\d+)", path.read_text("latin-1"), re.MULTILINE)
     return {name: int(number) for name, number in pairs}

@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
@@ -86,7 +87,8 @@ class Workers:
             self._pool = ThreadPoolExecutor(self.count, "fastcolloc")
         pending: deque[Future[_Result]] = deque()
         for task in tasks:
-            pending.append(self._pool.submit(function, task))
+            with _starting_a_thread():
+                pending.append(self._pool.submit(function, task))
             if len(pending) > ahead:
                 yield _result(pending.popleft())
         while pending:
@@ -150,8 +152,23 @@ def interruptible(function: Callable[[], _Result], size: int) -> _Result:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, name="fastcolloc", daemon=True).start()
+    with _starting_a_thread():
+        threading.Thread(target=run, name="fastcolloc", daemon=True).start()
     return _result(future)
+
+
+@contextmanager
+def _starting_a_thread() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        # Python has no error of its own for a stack or a lock that cannot be allocated.
+        if not str(error).startswith(("can't start new thread", "can't allocate lock")):
+            raise
+        raise MemoryError(
+            "cannot start a thread: the process has no memory left, or may have no more threads. "
+            "Raise its limits, or ask for fewer workers"
+        ) from error
 
 
 def _result(future: Future[_Result]) -> _Result:

@@ -16,6 +16,9 @@ cdef extern from "Python.h":
 
 cdef inline int append_text(Buffer* text, string) except -1:
     """Add a str, and leave the padding that a word table reads past it."""
+    # A proxy for a str passes Python's isinstance, but has no characters of its own.
+    if not isinstance(string, str):
+        raise TypeError(f"a token must be a str; found {type(string).__name__}. Use str(token)")
     cdef Py_ssize_t length = PyUnicode_GET_LENGTH(string)
     if not reserve(text, 4 * length + PADDING):
         raise MemoryError("no memory to encode a token")

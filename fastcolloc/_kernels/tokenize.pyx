@@ -140,9 +140,12 @@ cdef class Tokenizer:
                 item[0] = Item(PyUnicode_DATA(source), PyUnicode_GET_LENGTH(source),
                                PyUnicode_KIND(source))
                 longest += item.length
-            else:
+            elif isinstance(source, int) and source < 0:
                 item[0] = Item(NULL, source, 0)
                 longest += 1
+            else:
+                raise TypeError(
+                    f"a text must be a str; found {type(source).__name__}. Use str(text)")
         stream = np.empty(longest, np.int32)
         cdef word_t[::1] out = stream
         self.out, self.newline = &out[0], newline

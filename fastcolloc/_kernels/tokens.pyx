@@ -3,25 +3,21 @@
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.list cimport PyList_GET_ITEM
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_GET_LENGTH
+from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from .breaks cimport DOCUMENT_END, GAP
-from .buffer cimport Buffer, extend, reserve, to_array
+from .buffer cimport Buffer, extend, to_array
 from .intrinsics cimport prefetch
+from .text cimport append_text
 from .typedefs cimport position_t, word_t
-from .utf8 cimport put_string
-from .word_table cimport PADDING, Span, WordTable
+from .word_table cimport Span, WordTable
 
 import numpy as np
 
 from . import breaks
-
-
-cdef extern from "Python.h":
-    bint PyUnicode_IS_ASCII(object string)
 
 
 cdef enum:
@@ -39,7 +35,7 @@ cdef class TokenEncoder:
 
     The two callbacks deal with everything else. `as_tokens(document, index)` is given each
     document that is no list and returns its tokens; `as_token(token, index)` is given each
-    token of another kind and returns one of these. `index` is the document's.
+    token of another kind and returns a pair. `index` is the document's.
     """
 
     cdef readonly WordTable words
@@ -111,7 +107,7 @@ cdef class TokenEncoder:
     cdef inline int put_token(self, token) except -1:
         cdef Py_ssize_t start = self.text.size
         if isinstance(token, str):
-            self.put_text(token)
+            append_text(&self.text, token)
             return self.put_span(start, self.text.size, 0)
         if token is None:
             return self.put_break(GAP)
@@ -121,27 +117,17 @@ cdef class TokenEncoder:
             form, tag = <tuple>token
             if isinstance(form, str) and isinstance(tag, str):
                 return self.put_pair(form, tag)
-        return self.put_token(self.as_token(token, self.n_documents))
+        form, tag = self.as_token(token, self.n_documents)
+        return self.put_pair(form, tag)
 
     cdef int put_pair(self, form, tag) except -1:
         cdef Py_ssize_t start = self.text.size
-        self.put_text(form)
+        append_text(&self.text, form)
         cdef Py_ssize_t form_end = self.text.size
-        self.put_text("/")
-        self.put_text(tag)
+        append_text(&self.text, "/")
+        append_text(&self.text, tag)
         self.pending_tags = True
         return self.put_span(start, self.text.size, self.text.size - form_end)
-
-    cdef inline int put_text(self, string) except -1:
-        cdef Py_ssize_t length = PyUnicode_GET_LENGTH(string)
-        if not reserve(&self.text, 4 * length + PADDING):
-            raise MemoryError("no memory to encode a token")
-        if PyUnicode_IS_ASCII(string):
-            memcpy(self.text.data + self.text.size, PyUnicode_DATA(string), length)
-            self.text.size += length
-        else:
-            self.text.size = put_string(self.text.data + self.text.size, string) - self.text.data
-        return 0
 
     cdef inline int put_break(self, word_t kind) except -1:
         return self.put_span(0, kind, 0)

@@ -11,6 +11,8 @@ import numpy as np
 
 cdef enum:
     KEY_BYTES = 7
+    # Sorted without the GIL, which the main thread needs to notice Ctrl-C.
+    LONG_RUN = 1 << 16
 
 
 # Seven bytes of a word, then how many it has from there on, capped at eight.
@@ -84,7 +86,11 @@ def argsort(const uint8_t[::1] text not None, const position_t[::1] offsets not 
         width = 1
         while width < run.size:
             PyErr_CheckSignals()
-            merge_runs(source, run.size, width, spare)
+            if run.size < LONG_RUN:
+                merge_runs(source, run.size, width, spare)
+            else:
+                with nogil:
+                    merge_runs(source, run.size, width, spare)
             source, spare = spare, source
             width *= 2
         if source != entries + run.start:

@@ -93,7 +93,7 @@ def add(table: Candidates, other: Contents) -> None:
         table.add_pairs(renumber[other.candidates[block]], other.counts[block])
 
 
-def read_contents(file: ArrayFile) -> Contents:
+def read_contents(file: ArrayFile, n_tokens: int) -> Contents:
     words = read_spellings(file)
     word_counts = file.array("word_counts", np.int64, [len(words)])
     heads, candidates = (file.array(name, np.int32, [None, 2]) for name in ("heads", "candidates"))
@@ -105,6 +105,10 @@ def read_contents(file: ArrayFile) -> Contents:
     for values, least in [(word_counts, 0), (counts, 1)]:
         possible = values.min(initial=1) >= least and values.sum(dtype=float) < 2**62
         file.require(possible, "a count is absurd")
+    # Scores divide by the counts of a candidate's ends, and by the log of its share of the tokens.
+    starts = np.concatenate([heads[:, 0], candidates[:, 0]])
+    ends_counted = word_counts[starts[starts >= 0]].all() and word_counts[candidates[:, 1]].all()
+    file.require(ends_counted and counts.max(initial=-1) < n_tokens, "its counts disagree")
     return Contents(words, word_counts, heads, candidates, counts)
 
 

@@ -196,8 +196,9 @@ class Phrases(PhraseModel):
     def _read(self, file: ArrayFile) -> None:
         saved = file.attributes
         self.corpus_word_count = _checks.integer("corpus_word_count", saved["corpus_word_count"], 0)
-        self.max_vocab_size, self.progress_per = saved["max_vocab_size"], saved["progress_per"]
-        self._start(_counts.read_contents(file))
+        for name in ("max_vocab_size", "progress_per"):
+            setattr(self, name, _storable(saved[name]))
+        self._start(_counts.read_contents(file, self.corpus_word_count))
 
     def _check_scorer(self, path: str) -> None:
         if self.scoring is None:

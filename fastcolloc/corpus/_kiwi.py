@@ -6,7 +6,6 @@ import os
 import re
 import sys
 import threading
-import unicodedata
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from itertools import chain
 from typing import Any
 
 from .. import _checks
+from .._unicode import nfc
 from .._workers import usable_cores
 
 # In characters. A thread's share of a batch takes about a quarter of a second, and holds several
@@ -48,7 +48,7 @@ class KiwiAnalyser:
 
         def parts() -> Iterator[str]:
             for text in texts:
-                cut = _cut(unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text)))
+                cut = _cut(nfc(_SURROGATE.sub("\ufffd", text)))
                 sizes.append(len(cut))
                 yield from cut
 

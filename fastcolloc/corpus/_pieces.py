@@ -14,6 +14,8 @@ from ._tokenizers import TextOptions
 # Characters in one job of the compiled tokenizer.
 JOB_SIZE = 1 << 20
 LONGEST_TOKEN = 1 << 24
+# Of what must be held whole: a line, a row of a table, or a paragraph for an analyser.
+LONGEST_LINE = 1 << 27
 _NO_BREAK = 0
 # In characters. It stands for the cost of a document, so that empty ones fill a job too.
 _COST_OF_BREAK = 32
@@ -71,26 +73,46 @@ def analysed(piece: Texts | RunningText, options: TextOptions) -> Iterator[Itera
     assert options.analyser is not None
     if isinstance(piece, Texts):
         return options.analyser(_text(text, index) for index, text in enumerate(piece.texts))
-    lines = chain.from_iterable(line_batches(piece.chunks))
+    lines = chain.from_iterable(line_batches(piece.chunks, piece.source, LONGEST_LINE))
     if piece.document == "line":
         return options.analyser(lines)
     runs = groupby(lines, key=lambda line: bool(line.strip()))
-    paragraphs = options.analyser(" ".join(run) for has_text, run in runs if has_text)
+    paragraphs = options.analyser(_paragraph(run, piece.source) for filled, run in runs if filled)
     return paragraphs if piece.document == "paragraph" else iter([_one_document(paragraphs)])
 
 
-def line_batches(chunks: Iterable[str]) -> Iterator[list[str]]:
+def line_batches(chunks: Iterable[str], source: str | None, longest: int) -> Iterator[list[str]]:
     """The lines of a text in chunks, without their ends, some at a time."""
     unfinished: list[str] = []
+    size, number = 0, 1
     for chunk in chunks:
         *finished, rest = chunk.split("\n")
+        size += len(finished[0] if finished else rest)
+        if size > longest:
+            raise ValueError(
+                f"{source or 'a text'}, line {number}: the line has more than {longest:,} "
+                "characters. If it is text in this format, divide it into shorter lines"
+            )
         if finished:
             finished[0] = "".join([*unfinished, finished[0]])
-            unfinished = []
+            unfinished, size, number = [], len(rest), number + len(finished)
             yield finished
         unfinished.append(rest)
     if any(unfinished):
         yield ["".join(unfinished)]
+
+
+def _paragraph(lines: Iterable[str], source: str | None) -> str:
+    held, size = [], -1
+    for line in lines:
+        held.append(line)
+        size += len(line) + 1
+        if size > LONGEST_LINE:
+            raise ValueError(
+                f"{source or 'a text'} has a paragraph of more than {LONGEST_LINE:,} characters, "
+                "which this tokenizer would need whole. Read it with document='line'"
+            )
+    return " ".join(held)
 
 
 def _text(value: object, index: int) -> str:

@@ -1,7 +1,6 @@
 """What the options `tokenizer`, `lowercase` and `punctuation` mean."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -10,6 +9,7 @@ from typing import Any, TypeAlias
 from .. import _checks
 from .._kernels.breaks import Break
 from .._typing import Token
+from .._unicode import nfc
 from ._kiwi import KiwiAnalyser, is_kiwi
 
 _INNER_APOSTROPHE = re.compile(r"’(?<=[^\n]’)")
@@ -87,7 +87,7 @@ class TextOptions:
         if self.analyser is None and not self.whitespace_only:
             # A ’ that is a token of its own is a closing quote, and stays one.
             text = _INNER_APOSTROPHE.sub("'", text)
-        return unicodedata.normalize("NFC", text)
+        return nfc(text)
 
 
 def text_options(
@@ -121,7 +121,7 @@ def text_options(
 
 def _analyse_with(function: Any, texts: Iterable[str]) -> Iterator[Iterable[Token]]:
     for text in texts:
-        tokens = function(unicodedata.normalize("NFC", text))
+        tokens = function(nfc(text))
         if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
             raise TypeError(
                 f"tokenizer must return a list of tokens; it returned {_checks.describe(tokens)}"

@@ -123,6 +123,9 @@ def count_rows(
         partitions = Partitions(chunk.ids, chunk.offsets, n_words, workers, span=chunk.span)
         records, bounds = partitions.windows(left, right)
         np.add(focus_counts, partitions.counts, out=focus_counts)
+        # Weights are as large as the words' counts allow: more occurrences could overflow a sum.
+        if weights is not None and (focus_counts > word_counts).any():
+            raise changed_ids()
         earlier = rows[::-1]
         rows.clear()
 

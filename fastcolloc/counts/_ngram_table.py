@@ -10,6 +10,7 @@ import numpy as np
 
 from .. import _checks
 from .._arrays import blocks, frozen, offsets_of
+from .._memory import require_room
 from .._typing import Array, Ids, Integers, Mask
 from .._workers import interruptible
 from ..corpus import Vocabulary
@@ -146,6 +147,9 @@ class NgramCounts(Table):
                     f"cannot add a table counted with {table._settings} to one counted with "
                     f"{first._settings}; count both in the same way"
                 )
+        for n in first._lengths:
+            # Two copies of a row's ids, and four integers to sort it by.
+            require_room((8 * n + 32) * sum(len(table._rows[n]) for table in tables))
         vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
 
         def add_up(n: int) -> Rows:

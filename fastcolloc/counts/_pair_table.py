@@ -9,6 +9,7 @@ from scipy import sparse
 
 from .. import _checks
 from .._arrays import blocks, even_ranges, frozen, offsets_of
+from .._memory import require_room
 from .._typing import Array, Ids, Integers, Mask
 from .._workers import Workers, interruptible
 from ..corpus import Vocabulary
@@ -23,6 +24,8 @@ from ._windows import Window
 Marginals: TypeAlias = tuple[Array, Array, Any]
 
 _ENTRIES_A_TASK = 1 << 16
+# Once with its coordinates, and once in a row of the sum.
+_BYTES_TO_ADD_AN_ENTRY = 16 + 12
 
 
 class PairCounts(Table):
@@ -233,6 +236,7 @@ class PairCounts(Table):
                     f"cannot add a table ({table._origin}) to one with other settings "
                     f"({first._origin}); count both in the same way"
                 )
+        require_room(_BYTES_TO_ADD_AN_ENTRY * sum(map(len, tables)))
         vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
         parts = list(zip(tables, new_ids, strict=True))
         matrix = interruptible(partial(_added, parts, len(vocabulary)), sum(map(len, tables)))

@@ -266,6 +266,9 @@ class Table(Mapping[tuple[str, ...], Any]):
                 "cannot add a table that was pruned by min_count, min_df or filter: what is rare "
                 "in each part may be common in the whole. Add whole tables, and filter the sum"
             )
+        total = self.total + other.total
+        if total >= (2**63 if self.counts.dtype == other.counts.dtype == np.int64 else np.inf):
+            raise OverflowError(f"the tables add up to {total:.3g}, which their counts cannot hold")
         return self._sum([self, other])
 
     def __radd__(self, other: int) -> Self:

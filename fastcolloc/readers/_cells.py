@@ -9,11 +9,15 @@ from ..corpus._pieces import Texts, Tokens
 from ._sources import File
 
 _MOST_COLUMNS_LISTED = 40
+# A longer cell is no name, and could take quadratic time to normalise.
+_LONGEST_NAME = 1000
 _PLAIN_TOKENS = {str, type(None)}
 
 
 def folded(name: str) -> str:
     """A column's name without its case and spaces."""
+    if len(name) > _LONGEST_NAME:
+        return name
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 

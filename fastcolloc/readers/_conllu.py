@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from .._kernels.breaks import Break
 from .._typing import Token
+from ..corpus import _pieces
 from ..corpus._pieces import Tokens
 from ..corpus._tokenizers import is_punctuation
 from ._decode import lines_of
@@ -35,7 +36,7 @@ def _sentences(
     marks_punctuation = options.text.punctuation != "keep"
     sentence: list[Token | Break] = []
     any_specified = any_unspecified = False
-    for number, line in enumerate(lines_of(file, options.codec), 1):
+    for number, line in enumerate(lines_of(file, options.codec, _pieces.LONGEST_TOKEN), 1):
         line = line.strip()
         if line.startswith("#"):
             continue

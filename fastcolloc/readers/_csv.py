@@ -12,17 +12,21 @@ from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from .. import _checks
+from ..corpus import _pieces
 from ..corpus._pieces import Texts, Tokens
 from ._cells import folded, is_token_list, no_such_column, piece_of_cells, place_of
-from ._decode import lines_of
+from ._decode import chunks_of
 from ._options import ReadOptions
 from ._sources import File
 
 _LINES_SEARCHED = 50
 # The largest that the csv module takes on every platform.
-_LONGEST_CELL = 2**31 - 1
+_FIELD_SIZE_LIMIT = 2**31 - 1
 # The separator of a table with one column, in which no one need have quoted a comma.
 _NO_SEPARATOR = "\ufeff"
+_CLOSE_QUOTES = (
+    "Double the quotes inside a cell or, if this file quotes no cells, read it with quoted=False"
+)
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _NUMPY_ARRAY = re.compile(rf"\[(?:{_STRING})(?:\s+(?:{_STRING}))+\]")
 
@@ -42,12 +46,29 @@ def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
             f"found {options.separator!r}"
         )
     # The limit belongs to the process. It is not put back, since another thread may be reading.
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), _FIELD_SIZE_LIMIT))
     return piece_of_cells(_cells(file, options), file)
 
 
 def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
-    lines = map(operator.add, lines_of(file, options.codec), repeat("\n"))
+    # Lines before the current row, and where and how long the last short row was.
+    before, short = 0, (-1, 0)
+    header = None
+
+    def error(cause: str) -> ValueError:
+        return file.error((header.last_line if header else 0) + before + 1, cause)
+
+    def batches() -> Iterator[list[str]]:
+        """Watches for a row that never ends. Doing so line by line would slow every file."""
+        size, longest = 0, _pieces.LONGEST_LINE
+        for batch in _pieces.line_batches(chunks_of(file, options.codec), file.name, longest):
+            start = before
+            yield batch
+            size = size + sum(map(len, batch)) + len(batch) if before == start else 0
+            if size > longest + 1:
+                raise error(f"the row has more than {longest:,} characters. {_CLOSE_QUOTES}")
+
+    lines = map(operator.add, chain.from_iterable(batches()), repeat("\n"))
     head: list[str] = []
     for line in lines:
         head.append(line)
@@ -60,12 +81,6 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
     width = len(header.cells)
     rows = _reader(chain(head[header.last_line :], lines), header.separator, options, strict=True)
     holds_lists = None
-    # Lines before the current row, and where and how long the last short row was.
-    before, short = 0, (-1, 0)
-
-    def error(cause: str) -> ValueError:
-        return file.error(header.last_line + before + 1, cause)
-
     try:
         for row in rows:
             if len(row) != width or not row[place].strip():
@@ -92,8 +107,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
             before = rows.line_num
     except csv.Error as cause:
         raise error(
-            f"a quote opens a cell and is not closed at the cell's end ({cause}). Double the "
-            "quotes inside a cell or, if this file quotes no cells, read it with quoted=False"
+            f"a quote opens a cell and is not closed at the cell's end ({cause}). {_CLOSE_QUOTES}"
         ) from cause
 
 

@@ -102,9 +102,9 @@ def chunks_of(file: File, codec: str) -> Iterator[str]:
             data = stream.read(_pieces.JOB_SIZE)
 
 
-def lines_of(file: File, codec: str) -> Iterator[str]:
+def lines_of(file: File, codec: str, longest: int = _pieces.LONGEST_LINE) -> Iterator[str]:
     """The lines of a file, without their ends."""
-    return chain.from_iterable(_pieces.line_batches(chunks_of(file, codec)))
+    return chain.from_iterable(_pieces.line_batches(chunks_of(file, codec), file.name, longest))
 
 
 def _decoder(codec: str, errors: str = "strict") -> io.IncrementalNewlineDecoder:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .. import _checks
+from ..corpus import _pieces
 from ..corpus._pieces import Texts, Tokens
 from ._cells import is_token_list, no_such_column, piece_of_cells, place_of
 from ._decode import lines_of
@@ -25,7 +26,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
     kind: type | None = None
     found = False
     other_keys: dict[str, None] | None = None
-    for number, line in enumerate(lines_of(file, options.codec), 1):
+    for number, line in enumerate(lines_of(file, options.codec, _pieces.LONGEST_LINE), 1):
         try:
             record = decode(line)
         except (ValueError, RecursionError) as error:

@@ -23,8 +23,12 @@ def _cells(file: File, column: str | int | None) -> Iterator[Any]:
     arrow = _checks.import_extra("pyarrow", "frames")
     parquet = _checks.import_extra("pyarrow.parquet", "frames")
     with decompressed(file) as stream:
-        # Parquet's index is at its end.
-        seekable = stream if stream.seekable() else io.BytesIO(stream.read())
+        # Parquet's index is at its end, to which a compressed file is a long way.
+        if stream.seekable():
+            stream.seek(0)
+        if (head := stream.read(4)) not in (b"PAR1", b"PARE"):
+            raise file.error(None, f"it is damaged, or is no Parquet file (it starts {head!r})")
+        seekable = stream if stream.seekable() else io.BytesIO(head + stream.read())
         try:
             table = parquet.ParquetFile(seekable, buffer_size=_BYTES_AT_A_TIME, pre_buffer=False)
             names = table.schema_arrow.names

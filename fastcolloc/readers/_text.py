@@ -1,5 +1,6 @@
 """Plain text, and text of `form/TAG` tokens."""
 
+import sys
 from collections.abc import Iterable
 
 from ..corpus._pieces import RunningText
@@ -20,7 +21,7 @@ def located(error: BadTaggedToken, files: Iterable[File], options: ReadOptions) 
         if not file.can_be_read_again:
             suspects.append(file)
             continue
-        for number, line in enumerate(lines_of(file, options.codec), 1):
+        for number, line in enumerate(lines_of(file, options.codec, sys.maxsize), 1):
             if error.token in line and error.token in line.split():
                 return file.error(number, str(error))
     return suspects[0].error(None, str(error)) if len(suspects) == 1 else ValueError(str(error))

@@ -7,6 +7,7 @@ from itertools import chain
 
 from .._kernels.breaks import Break
 from .._typing import Token
+from ..corpus import _pieces
 from ..corpus._pieces import Tokens
 from ..corpus._tokenizers import is_punctuation
 from ._decode import lines_of
@@ -39,7 +40,7 @@ def _items(file: File, options: ReadOptions) -> Iterator[Token | Break]:
     marks_punctuation = options.text.punctuation != "keep"
     in_sentence = False
     n_columns = 0
-    for number, line in enumerate(lines_of(file, options.codec), 1):
+    for number, line in enumerate(lines_of(file, options.codec, _pieces.LONGEST_TOKEN), 1):
         stripped = line.strip()
         if not stripped:
             if not in_sentence:

@@ -32,16 +32,25 @@ def read_ngrams(file: ArrayFile) -> NgramCounts:
     vocabulary = read_vocabulary(file)
     with file.parsing():
         lengths, whole = length_range(file.attributes["n"]), file.attributes["whole"] is True
+    n_tokens = int(vocabulary.counts.sum())
+    has_subcounts = any(_subcounts_name(n, (0, 1)) in file for n in lengths)
+
+    def counts(name: str, size: int) -> Array:
+        found = file.array(name, np.int64, [size])
+        possible = found.min(initial=1) > 0 and found.max(initial=0) <= n_tokens
+        file.require(possible, "a count is absurd")
+        return found
+
     rows = {}
     for n in lengths:
         ids = file.array(f"ids_{n}", np.int32, [None, n])
         _check_ids(file, ids, len(vocabulary))
         file.require(_rows_rise(ids), "its rows are not in order")
-        df = _counts(file, f"df_{n}", len(ids)) if f"df_{lengths[0]}" in file else None
+        df = counts(f"df_{n}", len(ids)) if f"df_{lengths[0]}" in file else None
         subcounts = None
-        if _subcounts_name(n, (0, 1)) in file:
-            subcounts = {s: _counts(file, _subcounts_name(n, s), len(ids)) for s in subpatterns(n)}
-        rows[n] = Rows(ids, _counts(file, f"counts_{n}", len(ids)), df, subcounts)
+        if has_subcounts and n > 2:
+            subcounts = {s: counts(_subcounts_name(n, s), len(ids)) for s in subpatterns(n)}
+        rows[n] = Rows(ids, counts(f"counts_{n}", len(ids)), df, subcounts)
     return NgramCounts._of(vocabulary, rows, whole=whole)
 
 
@@ -83,6 +92,9 @@ def read_pairs(file: ArrayFile) -> PairCounts:
                 _counts(file, f"{side}_marginals", len(vocabulary), [counts.dtype])
                 for side in ("focus", "context")
             )
+            # With room for the rounding of weighted sums.
+            largest = max(part.max(initial=0) for part in (counts, focus, context))
+            file.require(largest / 2 <= total, "N is absurd")
             marginals = focus, context, total
     matrix = csr(row_offsets, columns, counts)
     return PairCounts._of(vocabulary, matrix, window, marginals, whole=whole)
@@ -92,9 +104,11 @@ def _subcounts_name(n: int, slots: tuple[int, ...]) -> str:
     return f"subcounts_{n}_{''.join(map(str, slots))}"
 
 
-def _counts(file: ArrayFile, name: str, size: int, dtypes: list[Any] | None = None) -> Array:
-    counts = file.array(name, dtypes or np.int64, [size])
-    file.require(counts.min(initial=0) >= 0 and counts.max(initial=0) < np.inf, "a count is absurd")
+def _counts(file: ArrayFile, name: str, size: int, dtypes: list[Any]) -> Array:
+    counts = file.array(name, dtypes, [size])
+    with np.errstate(all="ignore"):
+        sum_fits = counts.sum(dtype=float) < (2**63 if counts.dtype == np.int64 else np.inf)
+    file.require(counts.min(initial=0) >= 0 and sum_fits, "a count is absurd")
     return counts
 
 

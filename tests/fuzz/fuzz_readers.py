@@ -1,0 +1,64 @@
+"""Any bytes, in any format, give a corpus or a ValueError that names the file."""
+
+import bz2
+import gzip
+import io
+import lzma
+from unittest import mock
+
+import fastcolloc as fc
+from fastcolloc.corpus import _pieces
+
+CONLLU = "# a\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\tA\ta\tX\tY\t_\t0\troot\t_\t_\n\n"
+VERTICAL = '<doc id="1">\n<s>\nA&amp;&#65;\tDT\ta\n.\t.\t.\n</s>\n</doc>\n'
+TEXT = "One two.\r\n\r\n밤을 먹다\n"
+READINGS = [
+    ({"format": "text"}, TEXT),
+    ({"format": "text", "document": "paragraph", "punctuation": "keep"}, TEXT),
+    ({"format": "text", "document": "file", "tokenizer": str.split}, TEXT),
+    ({"format": "tagged"}, "a/DT 1/2/CD ./.\n밤/NNG\n"),
+    ({"format": "tagged", "separator": "_", "document": "file"}, "a_DT\n\n\nb_NN"),
+    ({"format": "csv", "column": "text"}, 'Title\n\nid,Text\n1,"a ""b""\nc"\n2,\n'),
+    ({"format": "csv", "column": "text"}, "text;id\n['a', ('b', 'N')];1\n['a' 'b'];2\n"),
+    ({"format": "csv", "column": 2}, '1,"[""a"", null]"\n2,[]\n'),
+    ({"format": "csv"}, "a,b\n1,2\n"),
+    ({"format": "tsv", "column": "text", "quoted": False}, 'id\ttext\n1\t"a b\n'),
+    ({"format": "jsonl", "column": "text"}, '{"text": "a \\ud800"}\n{"Text": 1.5}\n{"id": NaN}\n'),
+    ({"format": "jsonl", "column": "text"}, '{"text": ["a", null, ["b", "N"]]}\n{"text": []}\n'),
+    ({"format": "conllu"}, CONLLU),
+    ({"format": "conllu", "token": "lemma", "tag": "xpos", "lowercase": True}, CONLLU),
+    ({"format": "vertical"}, VERTICAL),
+    ({"format": "vertical", "token": 3, "tag": None}, VERTICAL),
+]
+ENCODINGS = ("utf-8", "utf-16", "cp949", "utf-8")
+# A name's ending, and what is done to the bytes. Left as they are, they test the decompressor.
+PACKINGS = [("", bytes)] * 4 + [(".gz", gzip.compress)]
+PACKINGS += [(ending, bytes) for ending in (".gz", ".bz2", ".xz")]
+
+
+def seeds():
+    plain = [bytes([i, 0, 255]) + text.encode() for i, (_, text) in enumerate(READINGS)]
+    packed = [
+        bytes([0, 4 * packing, 255]) + module.compress(TEXT.encode())
+        for packing, module in [(5, gzip), (6, bz2), (7, lzma)]
+    ]
+    return plain + packed + [bytes([0, i, 9]) + TEXT.encode(ENCODINGS[i]) for i in (1, 2)]
+
+
+def check(data):
+    if len(data) < 3:
+        return
+    options = READINGS[data[0] % len(READINGS)][0] | {"encoding": ENCODINGS[data[1] % 4]}
+    ending, pack = PACKINGS[data[1] // 4 % len(PACKINGS)]
+    stream = io.BytesIO(pack(data[3:]))
+    stream.name = f"fuzzed{ending}"
+    job_size = 32 + data[2] if data[2] < 32 and pack is bytes and not ending else _pieces.JOB_SIZE
+    try:
+        with mock.patch.object(_pieces, "JOB_SIZE", job_size):
+            corpus = fc.read(stream, workers=1, **options)
+    except ValueError as error:
+        if not str(error).startswith(stream.name):
+            raise
+        return
+    assert sum(word is not None for words in corpus for word in words) == corpus.n_tokens
+    assert len(corpus.sources) == len(corpus)
