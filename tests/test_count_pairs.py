@@ -70,6 +70,24 @@ def test_every_size_of_row_is_sorted_and_exact(n_words):
         np.testing.assert_array_equal(getattr(matrix, name), getattr(expected, name))
 
 
+@pytest.mark.parametrize("block", [7_000, 1 << 28])
+@pytest.mark.parametrize("evenly", [True, False])
+def test_sparse_rows_of_a_large_vocabulary(evenly, block):
+    rng = np.random.default_rng(0)
+    words = np.append(rng.choice(300_000, 500, replace=False), [300_000, -1])
+    places = rng.integers(0, len(words), 12_000) if evenly else rng.zipf(1.05, 12_000) % len(words)
+    ids = np.append(words[places], [300_000, -1] * 20)
+    offsets = np.unique([0, len(ids), *rng.integers(0, len(ids), 600)])
+    corpus = fc.Corpus.from_ids(ids, offsets)
+    with tiny_blocks(block):
+        table = fc.count_pairs(corpus, (5, 4))
+    assert dict(table.items()) == reference.pairs(list(corpus), 5, 4)
+    matrix = table.matrix
+    assert sparse.csr_array(
+        (matrix.data, matrix.indices, matrix.indptr), matrix.shape
+    ).has_canonical_format
+
+
 @pytest.mark.parametrize(
     ("window", "expected"), [(1, (2, 0, 0, 50)), (2, (2, 1, 0, 92)), (5, (3, 1, 2, 170))]
 )

@@ -7,7 +7,7 @@ from libc.stdlib cimport free
 from .buffer cimport Buffer, reserve, to_array
 from .intrinsics cimport is_set, lowest_bit, prefetch
 from .partition cimport SIZE_BITS, WindowRecord
-from .sort cimport sort_ids
+from .sort cimport LONGEST_RANK_SORT, sort_ids
 from .typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 
 import numpy as np
@@ -98,27 +98,36 @@ cdef class PairKernel:
         cdef position_t[::1] new_offsets = row_offsets
         cdef const WindowRecord* windows = <const WindowRecord*>&records[0, 0]
         cdef Row row = Row(&self.table[0], &self.bits[0], &self.used[0, 0], 0)
-        cdef Py_ssize_t i, k, n_windows, n_pairs
+        cdef Py_ssize_t i, k, n_windows, n_readable, n_pairs, n_gathered
         cdef Density density
+        # Sorting a sparse row's words is quicker than a table that is out of the cache.
+        cdef bint may_gather = self.n_words > MOST_CACHED_WORDS and self.weights is None
         cdef bint ok = True
         self.columns.size = self.sums.size = 0
         with nogil:
             for i in range(bounds.shape[0] - 1):
-                n_windows = bounds[i + 1] - bounds[i]
+                n_windows, n_readable = bounds[i + 1] - bounds[i], records.shape[0] - bounds[i]
                 n_pairs = old_offsets[i + 1] - old_offsets[i]
                 if n_windows:
                     n_pairs += n_windows * size_of(windows[bounds[i]])
                 density = (FULL if n_pairs > self.n_words else
                            MARKED if n_pairs * MARKED_SHARE > self.n_words else LISTED)
-                row.n_used = 0
-                for k in range(old_offsets[i], old_offsets[i + 1]):
-                    add(&row, density, old_columns[k], old_sums[k])
-                row.n_used = self.add_windows(row, density, ids, windows + bounds[i], n_windows,
-                                              records.shape[0] - bounds[i])
-                if self.weights is None:
-                    # It is quicker to count the focus with the rest of its window than to skip it.
-                    row.table[first_word + i] -= min(n_windows, row.table[first_word + i])
-                ok = self.emit(&row, density)
+                n_gathered = 0
+                if (may_gather and density == LISTED and n_pairs > LONGEST_RANK_SORT
+                        and old_offsets[i] == old_offsets[i + 1]):
+                    n_gathered = self.gather(ids, windows + bounds[i], n_windows, n_readable)
+                if n_gathered > LONGEST_RANK_SORT:
+                    ok = self.emit_runs(n_gathered, <slot_t>(first_word + i), n_windows)
+                else:
+                    row.n_used = 0
+                    for k in range(old_offsets[i], old_offsets[i + 1]):
+                        add(&row, density, old_columns[k], old_sums[k])
+                    row.n_used = self.add_windows(row, density, ids, windows + bounds[i],
+                                                  n_windows, n_readable)
+                    if self.weights is None:
+                        # It is quicker to count the focus with its window than to skip it.
+                        row.table[first_word + i] -= min(n_windows, row.table[first_word + i])
+                    ok = self.emit(&row, density)
                 if not ok:
                     break
                 new_offsets[i + 1] = self.sums.size // sizeof(count_t)
@@ -143,9 +152,7 @@ cdef class PairKernel:
             if is_set(stop):
                 break
             if i + LOOK_AHEAD < n_readable:
-                window = windows[i + LOOK_AHEAD]
-                prefetch(corpus + window.start)
-                prefetch(corpus + window.start + size_of(window) - 1)
+                prefetch_window(corpus, windows[i + LOOK_AHEAD])
                 if n_words > MOST_CACHED_WORDS:
                     window = windows[i + LOOK_AHEAD // 4]
                     for k in range(min(size_of(window), n_ids - window.start, 16)):
@@ -170,6 +177,49 @@ cdef class PairKernel:
                 add_all(&row, LISTED, context, size, n_words)
         return row.n_used
 
+    cdef Py_ssize_t gather(self, const word_t[::1] ids, const WindowRecord* windows,
+                           Py_ssize_t n_windows, Py_ssize_t n_readable) noexcept nogil:
+        """Copy the windows to `used`, and return how many words that was: 0 if too many."""
+        cdef const word_t* corpus = &ids[0]
+        cdef slot_t* used = &self.used[0, 0]
+        cdef slot_t n_words = self.n_words
+        cdef Py_ssize_t i, k, size, n_used = 0
+        cdef WindowRecord window
+        for i in range(n_windows):
+            if i + LOOK_AHEAD < n_readable:
+                prefetch_window(corpus, windows[i + LOOK_AHEAD])
+            window = windows[i]
+            size = size_of(window)
+            if window.start + size > ids.shape[0] or n_used + size > n_words:
+                return 0
+            for k in range(size):
+                used[n_used + k] = min(<slot_t>corpus[window.start + k], n_words)
+            n_used += size
+        return n_used
+
+    cdef bint emit_runs(self, Py_ssize_t n_used, slot_t focus, count_t n_windows) noexcept nogil:
+        """Sort the gathered words, and output the length of each run of equal ones."""
+        cdef const slot_t* words = sort_ids(&self.used[0, 0], &self.used[1, 0], n_used,
+                                            self.n_words + 1)
+        cdef Py_ssize_t i = 0, first, size = 0
+        cdef count_t total
+        if not self.make_room(n_used):
+            return False
+        cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
+        cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
+        while i < n_used and words[i] < self.n_words:
+            first = i
+            i += 1
+            while i < n_used and words[i] == words[first]:
+                i += 1
+            total = i - first - (n_windows if words[first] == focus else 0)
+            if total > 0:
+                columns[size], sums[size] = words[first], total
+                size += 1
+        self.columns.size += size * sizeof(word_t)
+        self.sums.size += size * sizeof(count_t)
+        return True
+
     cdef bint emit(self, Row* row, Density density) noexcept nogil:
         """Move the row to the output, which leaves the table empty."""
         cdef const slot_t* words = row.used
@@ -193,8 +243,7 @@ cdef class PairKernel:
         row.table[self.n_words] = 0
         if n_used == 0:
             return True
-        if not (reserve(&self.columns, n_used * sizeof(word_t))
-                and reserve(&self.sums, n_used * sizeof(count_t))):
+        if not self.make_room(n_used):
             return False
         cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
         cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
@@ -207,6 +256,15 @@ cdef class PairKernel:
         self.columns.size += size * sizeof(word_t)
         self.sums.size += size * sizeof(count_t)
         return True
+
+    cdef inline bint make_room(self, Py_ssize_t n_entries) noexcept nogil:
+        return (reserve(&self.columns, n_entries * sizeof(word_t))
+                and reserve(&self.sums, n_entries * sizeof(count_t)))
+
+
+cdef inline void prefetch_window(const word_t* corpus, WindowRecord window) noexcept nogil:
+    prefetch(corpus + window.start)
+    prefetch(corpus + window.start + size_of(window) - 1)
 
 
 cdef inline position_t size_of(WindowRecord window) noexcept nogil:

@@ -1,4 +1,4 @@
-# Sorts distinct ids without a comparison sort, which would mispredict a branch at every step.
+# Sorts ids without a comparison sort, which would mispredict a branch at every step.
 
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
@@ -65,7 +65,10 @@ cdef inline bint bucket_sort(const slot_t* ids, Py_ssize_t size, int bits, int d
 
 cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,
                              slot_t n_words) noexcept nogil:
-    """Sort ids below `n_words`, and return whichever of the two arrays then holds them."""
+    """Sort ids below `n_words`, and return whichever of the two arrays then holds them.
+
+    Up to LONGEST_RANK_SORT ids must all differ. More may repeat.
+    """
     cdef uint32_t starts[1 << WIDEST_DIGIT]
     cdef uint32_t mask, total, here
     cdef int bits = 1, digit = 6, shift = 0, passes

@@ -57,7 +57,7 @@ class TextOptions:
         """The final spelling of distinct words. A tag stays as it is."""
         if self.tag_separator is not None:
             words = [_form_and_tag(str(word), self.tag_separator) for word in words]
-        if all(type(word) is str for word in words):
+        if set(map(type, words)) <= {str}:
             return self._respell_forms(words)  # type: ignore[arg-type]
         forms = self._respell_forms([w[0] if isinstance(w, tuple) else str(w) for w in words])
         from_kiwi = isinstance(self.analyser, KiwiAnalyser)

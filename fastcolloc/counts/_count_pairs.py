@@ -23,6 +23,8 @@ from ._windows import WIDEST_WINDOW, WeightsLike, Window, WindowLike, window_of
 # Keeps a position in a chunk within 32 bits.
 LARGEST_CHUNK = 1 << 28
 _BYTES_AN_ENTRY = 12
+# The allocator reuses a block this small. A larger one is fresh memory, which is zeroed first.
+_MOST_ENTRIES_A_BLOCK = 1 << 18
 
 # Some rows of the matrix: their offsets, and their entries' sorted columns and sums.
 RowBlock: TypeAlias = tuple[Integers, Ids, Integers]
@@ -192,7 +194,8 @@ def _row_ranges(
     by_time = even_ranges(n_pairs, max(n_pairs[-1] // (TASKS_A_WORKER * workers.count), SMALL_WORK))
     # A quarter of the budget is for rows in the making: up to three blocks a thread.
     n_entries = budget.working // (4 * 3 * _BYTES_AN_ENTRY * workers.count)
-    by_memory = even_ranges(most_entries(word_counts, window), max(n_entries, SMALL_WORK))
+    n_entries = max(min(n_entries, _MOST_ENTRIES_A_BLOCK), SMALL_WORK)
+    by_memory = even_ranges(most_entries(word_counts, window), n_entries)
     return list(pairwise(sorted({cut for pair in by_time + by_memory for cut in pair})))
 
 
