@@ -1,5 +1,6 @@
 """The threads and the progress bar of one call."""
 
+import mmap
 import os
 import sys
 import threading
@@ -19,6 +20,7 @@ from . import _checks
 SMALL_WORK = 1 << 15
 _MOST_WORKERS = 1024
 _SECONDS_BEFORE_BAR = 1.0
+_BYTES_FOR_A_THREAD = 16 << 20
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
@@ -159,16 +161,22 @@ def interruptible(function: Callable[[], _Result], size: int) -> _Result:
 
 @contextmanager
 def _starting_a_thread() -> Iterator[None]:
+    no_room = MemoryError(
+        "cannot start a thread: the process has no memory left, or may have no more threads. "
+        "Raise its limits, or ask for fewer workers"
+    )
+    try:
+        # `Thread.start` waits for ever for a thread that gets its stack and nothing more.
+        mmap.mmap(-1, _BYTES_FOR_A_THREAD, access=mmap.ACCESS_COPY).close()
+    except OSError as error:
+        raise no_room from error
     try:
         yield
     except RuntimeError as error:
         # Python has no error of its own for a stack or a lock that cannot be allocated.
         if not str(error).startswith(("can't start new thread", "can't allocate lock")):
             raise
-        raise MemoryError(
-            "cannot start a thread: the process has no memory left, or may have no more threads. "
-            "Raise its limits, or ask for fewer workers"
-        ) from error
+        raise no_room from error
 
 
 def _result(future: Future[_Result]) -> _Result:

@@ -64,7 +64,8 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
         for batch in _pieces.line_batches(chunks_of(file, options.codec), file.name, longest):
             start = before
             yield batch
-            size = size + sum(map(len, batch)) + len(batch) if before == start else 0
+            in_one_row = header is not None and before == start
+            size = size + sum(map(len, batch)) + len(batch) if in_one_row else 0
             if size > longest + 1:
                 raise error(f"the row has more than {longest:,} characters. {_CLOSE_QUOTES}")
 
