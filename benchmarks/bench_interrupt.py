@@ -1,0 +1,48 @@
+"""How long Ctrl-C waits, wherever in a long call it comes."""
+
+import signal
+import sys
+import time
+
+import numpy as np
+import pytest
+
+import fastcolloc as fc
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs setitimer")
+
+N_MOMENTS = 6
+LONGEST_WAIT = 0.5
+
+
+def seconds_to_stop(call, moment):
+    """From a Ctrl-C at this moment to the end of the call; 0 if it had ended before."""
+    handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    start = time.perf_counter()
+    try:
+        signal.setitimer(signal.ITIMER_REAL, moment)
+        call()
+        signal.setitimer(signal.ITIMER_REAL, 0)
+    except KeyboardInterrupt:
+        return time.perf_counter() - start - moment
+    finally:
+        signal.signal(signal.SIGALRM, handler)
+    return 0
+
+
+@pytest.mark.parametrize("work", ["reading", "n-grams", "pairs", "PPMI", "ranking"])
+def test_ctrl_c(race, corpus, raw_file, work):
+    unpruned = {"corpus": corpus, "n": (2, 5), "min_count": 1}
+    pairs = fc.count_pairs(corpus, 50) if work == "PPMI" else None
+    call = {
+        "reading": lambda: fc.read([raw_file] * 5),
+        "n-grams": lambda: fc.count_ngrams(**unpruned),
+        "pairs": lambda: fc.count_pairs(corpus, 100),
+        "PPMI": lambda: pairs.ppmi(),
+        "ranking": lambda: fc.collocations(**unpruned),
+    }[work]
+    race.ours(f"a long call to interrupt: {work}", call, rounds=1)
+    moments = (np.arange(N_MOMENTS) + 0.5) / N_MOMENTS * race.seconds
+    wait = max(seconds_to_stop(call, moment) for moment in moments)
+    verdict = f"need {LONGEST_WAIT}" + ", MISSED" * bool(wait > LONGEST_WAIT)
+    race.note(f"Ctrl-C waits {wait:.3f} s at the most ({verdict})")
