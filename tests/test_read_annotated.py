@@ -71,6 +71,7 @@ def test_vertical(read):
         ["loose"],
     ]
     assert read("a.vert", "a\nb\n\nc") == [["a", "b"], ["c"]]
+    assert read("a.vrt", '<s\xa0n="1">\na\tDT\n</s\u3000>') == [["a/DT"]]
 
 
 @pytest.mark.parametrize(

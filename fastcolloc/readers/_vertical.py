@@ -16,7 +16,7 @@ from ._sources import File
 
 # The customary order: word, tag, lemma.
 _COLUMNS: dict[str | int | None, int] = {"form": 1, "upos": 2, "xpos": 2, "lemma": 3}
-_MARKUP = re.compile(r"<(?:[!?].*|/?([^\W\d][\w.:-]*)(?: .*|/)?)>")
+_MARKUP = re.compile(r"<(?:[!?].*|/?([^\W\d][\w.:-]*)(?:[^\S\t].*|/)?)>")
 _SENTENCES = {"s", "sentence"}
 # What ends a document in the text outside sentences.
 _BLOCKS = {"p", "paragraph", "head", "u", "text", "doc"}
