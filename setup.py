@@ -14,19 +14,28 @@ FLAGS = ["-O1" if CHECKED else "-O3", "-g1"]
 # A worker that is not forked would run this file again.
 CAN_FORK = multiprocessing.get_all_start_methods()[0] == "fork"
 
+# Cython writes this module. Without it, every kernel would compile its own memoryview classes.
+SHARED = Path("fastcolloc/_kernels/_cyutility.c")
+
+
+def module_name(source: Path) -> str:
+    return ".".join(source.with_suffix("").parts)
+
+
 extensions = [
     Extension(
-        ".".join(source.with_suffix("").parts),
+        module_name(source),
         [source.as_posix()],
         extra_compile_args=[] if sys.platform == "win32" else FLAGS,
     )
-    for source in sorted(Path("fastcolloc/_kernels").glob("*.pyx"))
+    for source in [SHARED, *sorted(SHARED.parent.glob("*.pyx"))]
 ]
 
 setup(
     ext_modules=cythonize(
         extensions,
         build_dir="build/checked" if CHECKED else "build/cython",
+        shared_utility_qualified_name=module_name(SHARED),
         nthreads=os.cpu_count() if CAN_FORK else 0,
         compiler_directives={
             "language_level": 3,
