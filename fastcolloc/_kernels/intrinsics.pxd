@@ -48,8 +48,8 @@ cdef extern from *:
 
     static inline uint64_t fc_fold_multiply(uint64_t a, uint64_t b) {
     #ifdef __SIZEOF_INT128__
-        __uint128_t product = (__uint128_t)a * b;
-        return (uint64_t)product ^ (uint64_t)(product >> 64);
+        /* As two products: gcc passes a 128-bit variable through the stack. */
+        return (a * b) ^ (uint64_t)((__uint128_t)a * b >> 64);
     #else
         uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b;
         uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);

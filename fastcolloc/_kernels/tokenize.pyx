@@ -73,11 +73,15 @@ cdef inline uint8_t role_of(const uint8_t* roles, uint32_t character) noexcept n
     return roles[character]
 
 
+cdef inline bint is_digit(uint32_t character) noexcept nogil:
+    return character - 0x30U < 10 if character < 0x80 else Py_UNICODE_ISDECIMAL(character)
+
+
 cdef inline bint joins(uint8_t role, uint32_t before, uint32_t after) noexcept nogil:
     """Whether a character of this role, met after a word, is inside that word."""
     if role == JOINER:
         return role_of(WORD_ROLES, after) & 1
-    return role == DIGIT_JOINER and Py_UNICODE_ISDECIMAL(before) and Py_UNICODE_ISDECIMAL(after)
+    return role == DIGIT_JOINER and is_digit(before) and is_digit(after)
 
 
 def last_cut(str text not None, *, bint whitespace_only):

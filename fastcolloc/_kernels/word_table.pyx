@@ -173,13 +173,16 @@ cdef class WordTable:
     cdef bint add(self, const uint8_t* text, const Span* spans, Py_ssize_t n_spans,
                   word_t* out) noexcept nogil:
         cdef Key keys[GROUP]
+        cdef word_t found[GROUP]
         cdef Slot* slot
-        cdef Py_ssize_t size, i, length
+        cdef count_t* counts
+        cdef Py_ssize_t size, i, length, n_found
         while n_spans > 0:
             size = min(<Py_ssize_t>GROUP, n_spans)
             if 2 * (self.n_words + size) > self.n_slots and not resize(self, 2 * self.n_slots):
                 return False
             make_keys(self, text, spans, size, keys)
+            n_found = 0
             for i in range(size):
                 if spans[i].end < 0:
                     out[i] = <word_t>spans[i].end
@@ -189,11 +192,13 @@ cdef class WordTable:
                 if slot.tail == 0:
                     if not insert(self, slot, keys + i, text + spans[i].start, length):
                         return False
-                out[i] = slot.word
+                prefetch(<count_t*>self.counts.data + slot.word)
+                out[i] = found[n_found] = slot.word
+                n_found += 1
             # Apart from the probes, each of which would wait for the address of the last count.
-            for i in range(size):
-                if out[i] >= 0:
-                    (<count_t*>self.counts.data)[out[i]] += 1
+            counts = <count_t*>self.counts.data
+            for i in range(n_found):
+                counts[found[i]] += 1
             spans += size
             out += size
             n_spans -= size
