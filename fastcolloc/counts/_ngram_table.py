@@ -128,7 +128,7 @@ class NgramCounts(Table):
         return self._of(self.vocabulary, kept, whole=False)
 
     def _maximal(self) -> "NgramCounts":
-        return self._where(maximal_rows(self._rows))
+        return self._where(interruptible(partial(maximal_rows, self._rows), len(self)))
 
     def _of_lengths(self, lengths: Sequence[int]) -> "NgramCounts":
         return self._of(self.vocabulary, {n: self._rows[n] for n in lengths}, whole=self._whole)
@@ -162,4 +162,6 @@ class NgramCounts(Table):
 
 
 def _end_to_end(parts: list[Any]) -> Integers:
-    return frozen(parts[0] if len(parts) == 1 else np.concatenate(parts))
+    if len(parts) == 1:
+        return frozen(parts[0])
+    return frozen(interruptible(partial(np.concatenate, parts), sum(map(len, parts))))

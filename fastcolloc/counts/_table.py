@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from functools import partial
 from itertools import chain
 from typing import Any, ClassVar, Self
 
@@ -10,7 +11,9 @@ from numpy.typing import ArrayLike
 
 from .. import _checks
 from .._arrays import blocks
+from .._kernels.marginals import floats_at
 from .._typing import Array, Floats, Ids, Integers, Mask
+from .._workers import interruptible
 from ..corpus import Vocabulary
 from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
 from ._filters import WordFilter, Words
@@ -198,7 +201,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         return table._maximal() if maximal else table
 
     def _where(self, keep: Mask) -> Self:
-        return self if keep.all() else self._keeping(keep)
+        return self if keep.all() else interruptible(partial(self._keeping, keep), len(self))
 
     def _maximal(self) -> Self:
         return self
@@ -207,19 +210,18 @@ class Table(Mapping[tuple[str, ...], Any]):
         self, rows: Integers, scores: Floats, measure: str, extra: Mapping[str, Array] | None = None
     ) -> Ranking:
         """`scores` has a value for each row of the table, and `extra` for each of `rows`."""
-        ids = self._ids_at(rows)
-        word_counts = np.zeros(ids.shape, self._marginals(0).dtype)
-        for slot, column in enumerate(ids.T):
-            word_counts[:, slot] = self._marginals(slot)[column] * (column >= 0)
+        ids = np.empty((len(rows), self._lengths[-1]), np.int32)
+        word_counts = np.empty(ids.shape, self._marginals(0).dtype)
+        counts, ranked = np.empty(len(rows), self.counts.dtype), np.empty(len(rows))
+        for block in blocks(len(rows)):
+            some = rows[block]
+            ids[block] = self._ids_at(some)
+            counts[block], ranked[block] = self.counts[some], scores[some]
+            for slot, column in enumerate(ids[block].T):
+                word_counts[block, slot] = self._marginals(slot)[column] * (column >= 0)
+        columns = ids, counts, ranked, word_counts
         return Ranking._of(
-            self.vocabulary,
-            ids,
-            self.counts[rows],
-            scores[rows],
-            word_counts,
-            measure=measure,
-            total=self.total,
-            extra=extra,
+            self.vocabulary, *columns, measure=measure, total=self.total, extra=extra
         )
 
     def _df_for(self, purpose: str) -> Array:
@@ -252,7 +254,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         )
 
     def _score_rows(self, rows: Rows, measure: Measure, base: float) -> Array:
-        word_counts = tuple(self._marginals(k).take(column) for k, column in enumerate(rows.ids.T))
+        word_counts = [floats_at(self._marginals(k), ids) for k, ids in enumerate(rows.ids.T)]
         return measure.apply(rows.counts, word_counts, self.total, base, rows.df, rows.subcounts)
 
     def __add__(self, other: Self) -> Self:

@@ -48,7 +48,7 @@ def observed_cells(
     for slot in range(len(word_counts)):
         for absent in _without(slot, len(cells)):
             cells[absent] = cells[absent] - cells[absent | 1 << slot]
-    return [np.maximum(cell, 0) for cell in cells]
+    return [_at_least(cell, 0) for cell in cells]
 
 
 def expected_cells(observed: list[Floats]) -> list[Floats]:
@@ -73,21 +73,23 @@ def divergence(observed: list[Floats], expected: list[Floats]) -> Floats:
     # between terms, and makes the rounding of a huge E harmless.
     def term(o: Floats, e: Floats) -> Floats:
         difference = o - e
-        return floats(o * _log1p(np.fmax(difference / e, _JUST_ABOVE_MINUS_ONE)) - difference)
+        ratio = _at_least(difference / e, _JUST_ABOVE_MINUS_ONE, np.fmax)
+        return floats(o * _log1p(ratio) - difference)
 
-    return floats(np.maximum(symmetric_sum(list(map(term, observed, expected))), 0))
+    return _at_least(symmetric_sum(list(map(term, observed, expected))), 0)
 
 
 def squared_distance(observed: list[Floats], expected: list[Floats]) -> Floats:
     """The sum of (O - E)² / E. A cell that must be empty adds nothing."""
     pairs = zip(observed, expected, strict=True)
-    return symmetric_sum([np.square(o - e) / np.maximum(e, _SMALLEST) for o, e in pairs])
+    return symmetric_sum([np.square(o - e) / _at_least(e, _SMALLEST) for o, e in pairs])
 
 
 def cell_entropy(observed: list[Floats]) -> Floats:
     """The sum of O ln(N / O)."""
     total = symmetric_sum(observed)
-    return symmetric_sum([o * np.log(total / np.where(o > 0, o, total)) for o in observed])
+    divisors = (o if o.all() else np.where(o > 0, o, total) for o in observed)
+    return symmetric_sum([o * np.log(total / d) for o, d in zip(observed, divisors, strict=True)])
 
 
 def symmetric_sum(terms: list[Floats]) -> Floats:
@@ -98,6 +100,12 @@ def symmetric_sum(terms: list[Floats]) -> Floats:
 
 def _without(slot: int, n_cells: int) -> list[int]:
     return [cell for cell in range(n_cells) if not cell >> slot & 1]
+
+
+def _at_least(values: Floats, floor: float, larger: np.ufunc = np.maximum) -> Floats:
+    """Few values are ever below the floor, and looking costs a fifth of what raising does."""
+    is_above = np.minimum.reduce(values, None, initial=np.inf) >= floor
+    return floats(values if is_above else larger(values, floor))
 
 
 def _log1p(x: Floats) -> Floats:

@@ -72,7 +72,9 @@ class Measure:
                 subcounts = {slots: c.astype(float) for slots, c in (subcounts or {}).items()}
         given = {"base": base, "df": df, "subcounts": subcounts}
         options = {name: given[name] for name in self.takes if given[name] is not None}
-        scores = np.asarray(self.function(counts, tuple(word_counts), float(total), **options))
+        scores = np.asarray(
+            self.function(floats(counts), tuple(word_counts), float(total), **options)
+        )
         if scores.shape != counts.shape or scores.dtype.kind not in "biuf":
             raise ValueError(
                 f"measure {self.name!r} must return one number for each of the "

@@ -1,0 +1,3 @@
+from .._typing import Array, Floats, Ids
+
+def floats_at(marginals: Array, ids: Ids) -> Floats: ...
