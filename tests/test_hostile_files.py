@@ -42,7 +42,9 @@ class Endless(io.RawIOBase):
 
     def __init__(self, head, filling):
         self.left = gzip.compress(head.encode())
-        self.member = gzip.compress(filling.encode() * ((1 << 20) // len(filling)))
+        # Stored, not deflated: gzip's own read-ahead would otherwise span a hundred members.
+        text = filling.encode() * ((1 << 20) // len(filling))
+        self.member = memoryview(gzip.compress(text, compresslevel=0))
         self.n_members = 0
 
     def readable(self):
