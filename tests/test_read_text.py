@@ -179,7 +179,8 @@ def test_ways_to_save_a_text(content, encoding):
         (TEXT.encode("utf-16"), "cp1252", "encoding='utf-16'"),
         (TEXT.encode("utf-8-sig"), "latin-1", "encoding='utf-8'"),
         ("plain words".encode("utf-16-le"), "utf-8", "NUL bytes"),
-        ("plain words".encode("utf-16-le"), "utf-16", "a.txt: it is not utf-16"),
+        # Python 3.13 says where the mark is missing.
+        ("plain words".encode("utf-16-le"), "utf-16", "a.txt(, line 1)?: it is not utf-16"),
         (b"a", "ansi-korean", "encoding must name"),
         (b"a", "hex", "encoding must name"),
     ],

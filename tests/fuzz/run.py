@@ -9,6 +9,7 @@ To see faults inside the kernels, install atheris and build a copy of the checko
 
     export CC=clang LDSHARED="clang -shared"
     export CFLAGS="-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=undefined"
+    CFLAGS+=" -fno-sanitize=pointer-overflow"  # clang faults the NULL + 0 in Cython's own code
     pip install --editable .
     export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
     export LD_PRELOAD=$(python -c "import atheris; print(atheris.path())")/asan_with_fuzzer.so
