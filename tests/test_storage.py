@@ -190,6 +190,11 @@ def test_forged_headers(change, tmp_path):
         fc.load(forged("pairs", tmp_path / "forged", lambda _, header: change(header)))
 
 
+def test_a_file_whose_counts_are_all_zero(tmp_path):
+    path = forged("matrix", tmp_path / "forged", lambda arrays, _: arrays["counts"].fill(0))
+    assert fc.load(path).ppmi(smoothing=0.75).nnz == 0
+
+
 def test_a_newer_version(tmp_path):
     whole = (SAVED / "corpus-v1.fc").read_bytes()
     (tmp_path / "newer").write_bytes(whole[:16] + struct.pack("<I", 99) + whole[20:])

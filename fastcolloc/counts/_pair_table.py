@@ -127,7 +127,7 @@ class PairCounts(Table):
         shift = _checks.positive("shift", shift)
         log_of_base(base)
         focus, context, total = self._all_marginals
-        if smoothing != 1 and len(self):
+        if smoothing != 1 and context.any():
             smoothed = np.where(context > 0, context**smoothing, 0)
             context = smoothed * (context.sum() / smoothed.sum())
         context = context * shift

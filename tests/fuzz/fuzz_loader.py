@@ -116,6 +116,7 @@ def use_table(table):
             assert ((table + table).counts >= 0).all()
     if isinstance(table, fc.PairCounts):
         table.ppmi(smoothing=0.75)
+        table.mutual_information()
 
 
 def use_model(model):
