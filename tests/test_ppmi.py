@@ -65,7 +65,9 @@ def test_from_matrix_copies_widens_and_adds_up_duplicates():
     ("matrix", "message"),
     [
         ([[1, 2, 3], [4, 5, 6]], "each of the 2 words"),
-        ([[1, -1], [0, 0]], "0 or more; found -1"),
+        ([[1, -1], [0, 0]], "0 or from 1e-100 to 1e100; found -1"),
+        ([[1, 1e200], [0, 0]], r"0 or from 1e-100 to 1e100; found 1e\+200"),
+        ([[1, 1e-200], [0, 0]], "0 or from 1e-100 to 1e100; found 1e-200"),
         ([[1, math.nan], [0, 0]], "finite"),
         ([[2**62, 2**62], [0, 0]], "add up to less"),
         (sparse.csr_array(([1], [7], [0, 1, 1]), shape=(2, 2)), "must be < 2"),

@@ -163,6 +163,8 @@ def forged(name, path, change):
         ("pairs", "columns", 1, 0),
         ("pairs", "row_offsets", 1, 10**6),
         ("pairs", "counts", 0, np.nan),
+        ("pairs", "counts", 0, 1e246),
+        ("pairs", "counts", 0, 1e-153),
         ("matrix", "word_bytes", 0, ord("a")),
         ("merger", "phrases", 0, 10**6),
     ],

@@ -18,7 +18,7 @@ from ..measures import local_mi, pmi
 from ..measures._registry import log_of_base
 from ._rows import Rows, joined
 from ._table import Table
-from ._windows import Window
+from ._windows import WEIGHT_RANGE, Window, are_weights
 
 # Each focus word's marginal, each context word's, and N.
 Marginals: TypeAlias = tuple[Array, Array, Any]
@@ -284,9 +284,9 @@ def _checked_matrix(given: Any, n_words: int) -> Any:
         matrix.check_format(full_check=True)
     entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(wide))
     values = entries.data.astype(wide)
-    if (wrong := ~np.isfinite(values) | (values < 0)).any():
+    if (wrong := ~are_weights(values)).any():
         raise ValueError(
-            f"matrix must hold finite counts, 0 or more; found {entries.data[wrong][0]}"
+            f"matrix must hold finite counts, each {WEIGHT_RANGE}; found {entries.data[wrong][0]}"
         )
     if wide is np.int64 and values.sum(dtype=np.float64) >= 2**63:
         raise ValueError("matrix must add up to less than 2**63; give its counts as floats")

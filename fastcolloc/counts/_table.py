@@ -26,6 +26,11 @@ from ._subpatterns import check_lengths
 _ROWS_AT_A_TIME = 1 << 14
 
 
+def largest_total(dtype: np.dtype[Any]) -> float:
+    """What counts must add up to less than. A weighted total can still be squared."""
+    return 2**63 if dtype == np.int64 else 1e150
+
+
 class Table(Mapping[tuple[str, ...], Any]):
     """An immutable mapping from a tuple of words to its count, with sorted arrays behind it."""
 
@@ -269,7 +274,7 @@ class Table(Mapping[tuple[str, ...], Any]):
                 "in each part may be common in the whole. Add whole tables, and filter the sum"
             )
         total = self.total + other.total
-        if total >= (2**63 if self.counts.dtype == other.counts.dtype == np.int64 else np.inf):
+        if total >= largest_total(np.result_type(self.counts, other.counts)):
             raise OverflowError(f"the tables add up to {total:.3g}, which their counts cannot hold")
         return self._sum([self, other])
 

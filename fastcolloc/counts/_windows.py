@@ -9,9 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from .. import _checks
-from .._typing import Integers
+from .._typing import Array, Integers, Mask
 
 WIDEST_WINDOW = 1000
+# Scores multiply marginals, and the product must stay within a double's range.
+_LIGHTEST, _HEAVIEST = 1e-100, 1e100
+WEIGHT_RANGE = "0 or from 1e-100 to 1e100"
 
 WindowLike: TypeAlias = int | tuple[int, int] | str
 WeightsLike: TypeAlias = str | Sequence[float]
@@ -92,12 +95,16 @@ def window_of(window: Any, weights: Any = "flat") -> Window:
             f"weights must have one number for each distance from 1 to {max(sides)}; "
             f"found {len(numbers)}"
         )
-    if not (any(numbers) and all(w == 0 or 1e-100 <= w <= 1e100 for w in numbers)):
+    if not (any(numbers) and are_weights(np.array(numbers)).all()):
         raise ValueError(
-            "weights must each be 0 or from 1e-100 to 1e100, and not all 0; "
-            f"found {_checks.describe(weights)}"
+            f"weights must each be {WEIGHT_RANGE}, and not all 0; found {_checks.describe(weights)}"
         )
     return Window(sides, numbers)
+
+
+def are_weights(values: Array) -> Mask:
+    allowed: Mask = (values == 0) | ((values >= _LIGHTEST) & (values <= _HEAVIEST))
+    return allowed
 
 
 def sides_of(window: Any) -> tuple[int, int]:

@@ -11,6 +11,7 @@ from ..corpus._saved import read_vocabulary, write_vocabulary
 from ..counts import NgramCounts, PairCounts
 from ..counts._pair_table import csr
 from ..counts._rows import Rows, length_range
+from ..counts._table import largest_total
 from ..counts._windows import window_of
 from ..measures._cells import subpatterns
 
@@ -86,8 +87,8 @@ def read_pairs(file: ArrayFile) -> PairCounts:
         if "window" in file.attributes:
             window = window_of(file.attributes["window"], file.attributes["weights"])
         if "total" in file.attributes:
-            total = file.attributes["total"]
-            file.require(type(total) in (int, float) and 0 <= float(total) < np.inf, "N is absurd")
+            total, most = file.attributes["total"], largest_total(counts.dtype)
+            file.require(type(total) in (int, float) and 0 <= total < most, "N is absurd")
             focus, context = (
                 _counts(file, f"{side}_marginals", len(vocabulary), [counts.dtype])
                 for side in ("focus", "context")
@@ -107,8 +108,9 @@ def _subcounts_name(n: int, slots: tuple[int, ...]) -> str:
 def _counts(file: ArrayFile, name: str, size: int, dtypes: list[Any]) -> Array:
     counts = file.array(name, dtypes, [size])
     with np.errstate(all="ignore"):
-        sum_fits = counts.sum(dtype=float) < (2**63 if counts.dtype == np.int64 else np.inf)
-    file.require(counts.min(initial=0) >= 0 and sum_fits, "a count is absurd")
+        sum_fits = counts.sum(dtype=float) < largest_total(counts.dtype)
+    smallest = counts.min(initial=1, where=counts != 0)
+    file.require(smallest >= 1 / largest_total(counts.dtype) and sum_fits, "a count is absurd")
     return counts
 
 
