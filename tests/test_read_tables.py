@@ -133,6 +133,8 @@ def test_json_lines(read):
     [
         ('{"a": 1}\n{"b": 2}', "no column 'text'; its columns are 'a', 'b'"),
         ('{"text": "a"}\n\n{"text": "b', "line 3: it is not JSON"),
+        ('{"text": "a"} {"text": "b"}', "line 1: it is not JSON"),
+        (' {"text": "a"} \n{"text": "b"},', "line 2: it is not JSON"),
         ('[{"text": "a"}]', "line 1: .* one whole"),
         ('{"text": "a"}\n{"text": ["b"]}', "line 2: .* but texts above"),
         ('{"text": ["b"]}\n{"text": "a"}', "line 2: .* but token lists above"),

@@ -21,19 +21,23 @@ def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
 
 
 def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
-    decode = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
+    # `decode` is slower: it skips the spaces around each line with a regex.
+    decode = json.JSONDecoder(strict=False, parse_constant=lambda _: None).raw_decode
     column = key = options.column
     kind: type | None = None
     found = False
     other_keys: dict[str, None] | None = None
-    for number, line in enumerate(lines_of(file, options.codec, _pieces.LONGEST_LINE), 1):
+    lines = map(str.strip, lines_of(file, options.codec, _pieces.LONGEST_LINE))
+    for number, line in enumerate(lines, 1):
         try:
-            record = decode(line)
+            record, end = decode(line)
         except (ValueError, RecursionError) as error:
-            if not line.strip():
+            if not line:
                 continue
             cause = getattr(error, "msg", str(error)).removesuffix(" at")
             raise file.error(number, f"it is not JSON ({cause}). {_ONE_A_LINE}") from error
+        if end < len(line):
+            raise file.error(number, f"it is not JSON (more follows a value). {_ONE_A_LINE}")
         if type(record) is not dict:
             raise file.error(number, f"found {_checks.describe(record)}. {_ONE_A_LINE}")
         if column in record:

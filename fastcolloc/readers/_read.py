@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import IO, TypeAlias
 
 from .._files import PathLike
+from .._workers import usable_cores
 from ..corpus import Corpus
 from ..corpus._pieces import Piece
 from ..corpus._tokenizers import BadTaggedToken, Tokenizer
@@ -24,6 +25,8 @@ _READERS: dict[str, Callable[[File, ReadOptions], Piece]] = {
     "conllu": _conllu.piece_of,
     "vertical": _vertical.piece_of,
 }
+# The calling thread parses these more slowly than one worker tokenizes them.
+_SLOW_TO_PARSE = {"csv", "tsv", "jsonl"}
 
 
 def read(
@@ -103,6 +106,9 @@ def read(
         punctuation=punctuation,
         workers=workers,
     )
+    if workers is None and _SLOW_TO_PARSE.issuperset(map(options.format_of, files)):
+        # A worker on every core would only take turns with the parser.
+        workers = max(usable_cores() - 1, 1)
     pieces = (piece_of(file, options) for file in files)
     try:
         return Corpus._encode(pieces, options.text, workers, progress, out)
