@@ -1,6 +1,7 @@
 """Scores and rankings of tables."""
 
 import math
+import threading
 from collections import Counter
 from functools import partial
 from itertools import combinations
@@ -13,7 +14,7 @@ from support import CARS, NEW_YORK, block_sizes, documents, split, tiny_blocks, 
 from support_analysis import random_documents, tiny_patterns
 
 import fastcolloc as fc
-from fastcolloc import measures
+from fastcolloc import _workers, measures
 
 
 def scores_of(table, measure):
@@ -192,6 +193,34 @@ def test_a_callable_gets_what_it_names_as_floats_of_its_own():
     assert (ranking.measure, ranking[0].score) == ("mine", 3.0**40)
     assert seen == {("float64", 10, 22): 3 + 7}
     assert min(min(row.word_counts) for row in ranking) == 3
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_scoring_keeps_to_its_threads(threads, monkeypatch):
+    docs = random_documents()
+    ngrams, pairs = fc.count_ngrams(docs, (2, 3)), fc.count_pairs(docs)
+    expected = ngrams.rank("pmi"), pairs.ppmi().toarray().tolist()
+    pools = []
+    real = _workers.ThreadPoolExecutor
+    monkeypatch.setattr(
+        _workers, "ThreadPoolExecutor", lambda n, name: pools.append(n) or real(n, name)
+    )
+    with tiny_blocks(7):
+        assert ngrams.rank("pmi", workers=threads) == expected[0]
+        assert pairs.ppmi(workers=threads).toarray().tolist() == expected[1]
+    assert pools == [threads, threads]
+
+
+def test_a_callable_is_called_whole_in_the_calling_thread():
+    table, calls = fc.count_ngrams(random_documents()), []
+
+    def mine(count, word_counts, total):
+        calls.append((len(count), threading.get_ident()))
+        return count
+
+    with tiny_blocks(7):
+        table.score(mine, workers=2)
+    assert calls == [(len(table), threading.get_ident())]
 
 
 def test_a_partial_keeps_its_name_and_its_base():

@@ -71,4 +71,5 @@ def collocations(
         progress=progress,
         memory=memory,
     )
-    return table._refined(words, maximal).rank(measure, top=top, min_score=min_score, base=base)
+    table = table._refined(words, maximal)
+    return table.rank(measure, top=top, min_score=min_score, base=base, workers=workers)

@@ -179,7 +179,7 @@ def embed(
         raise ValueError(f"power must be from 0 to 1, such as 0 or 0.5; found {power}")
     _checks.integer("seed", seed, 0)
     with Workers(workers, progress, len(pairs)) as threads:
-        matrix = pairs.ppmi(smoothing=smoothing, shift=shift)
+        matrix = pairs.ppmi(smoothing=smoothing, shift=shift, workers=workers)
         if matrix.nnz == 0:
             raise ValueError(
                 "no pair has a positive PMI, so there is nothing to make vectors from. "

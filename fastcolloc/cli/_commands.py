@@ -70,7 +70,7 @@ def ppmi(args: Namespace) -> None:
     for path in (matrix_path, words_path):
         _output.check_path(args, path)
     pairs = pairs_of(args)
-    matrix = pairs.ppmi(**given(args, "smoothing", "shift", "base"))
+    matrix = pairs.ppmi(**given(args, "smoothing", "shift", "base", "workers"))
     if not matrix.nnz:
         _output.say("the matrix is all zeros: no pair's PMI is above log(--shift)")
     with replacing(matrix_path) as matrix_file, replacing(words_path) as words_file:

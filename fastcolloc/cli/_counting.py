@@ -51,7 +51,7 @@ class NgramQuery:
         else:
             df = "df" in resolve(self._score["measure"]).takes
             table = counter.count_ngrams(corpus, **self._count, df=df)
-            ranking = table.filter(**filters).rank(**self._score)
+            ranking = table.filter(**filters).rank(**self._score, **given(self._args, "workers"))
         if not len(ranking):
             say(f"no n-grams: {self._why_empty(corpus, counter, filters)}")
         return ranking

@@ -109,7 +109,14 @@ class PairCounts(Table):
         """The sum of the matrix or, with `window="document"`, the number of documents."""
         return self._all_marginals[2]
 
-    def ppmi(self, *, smoothing: float = 1.0, shift: float = 1.0, base: float = 2) -> Any:
+    def ppmi(
+        self,
+        *,
+        smoothing: float = 1.0,
+        shift: float = 1.0,
+        base: float = 2,
+        workers: int | None = None,
+    ) -> Any:
         """The positive PMI of every pair, as a `csr_array` with no stored zeros.
 
         Parameters
@@ -121,6 +128,8 @@ class PairCounts(Table):
             log(shift) is taken from each score before it is cut at 0.
         base : float
             Of the logarithm.
+        workers : int, optional
+            Threads; all usable cores by default.
         """
         if not 0 <= _checks.real("smoothing", smoothing) <= 1:
             raise ValueError(f"smoothing must be from 0 to 1, such as 0.75; found {smoothing}")
@@ -142,10 +151,10 @@ class PairCounts(Table):
             sizes = np.diff(np.searchsorted(kept, offsets - offsets[0]))
             return sizes, columns.take(kept), scores.take(kept)
 
-        with Workers(size=len(self)) as workers:
+        with Workers(workers, size=len(self)) as threads:
             tasks = even_ranges(self._row_offsets, _ENTRIES_A_TASK) or [(0, 0)]
-            parts = [list(part) for part in zip(*workers.map(positive_part, tasks), strict=True)]
-            sizes, columns, scores = (joined(part, workers) for part in parts)
+            parts = [list(part) for part in zip(*threads.map(positive_part, tasks), strict=True)]
+            sizes, columns, scores = (joined(part, threads) for part in parts)
         return csr(offsets_of(sizes), columns, scores)
 
     def mutual_information(self, *, base: float = 2) -> float:

@@ -1,6 +1,7 @@
 """What the two tables have in common: lookup, scores, ranking and filters."""
 
 from abc import abstractmethod
+from collections import deque
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
 from functools import partial
 from itertools import chain
@@ -13,7 +14,7 @@ from .. import _checks
 from .._arrays import blocks
 from .._kernels.marginals import floats_at
 from .._typing import Array, Floats, Ids, Integers, Mask
-from .._workers import interruptible
+from .._workers import Workers, interruptible
 from ..corpus import Vocabulary
 from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
 from ._filters import WordFilter, Words
@@ -22,8 +23,9 @@ from ._ranking import Ranking
 from ._rows import Rows, length_range
 from ._subpatterns import check_lengths
 
-# Few enough that a formula's temporary arrays stay in cache.
-_ROWS_AT_A_TIME = 1 << 14
+# Few enough that a formula's temporary arrays stay in cache, and enough that threads seldom wait
+# for the GIL between one NumPy call and the next.
+_ROWS_AT_A_TIME = 1 << 16
 
 
 def largest_total(dtype: np.dtype[Any]) -> float:
@@ -94,7 +96,7 @@ class Table(Mapping[tuple[str, ...], Any]):
     def _sum(cls, tables: Sequence[Self]) -> Self:
         """The table of the joined corpora."""
 
-    def score(self, measure: MeasureLike, *, base: float = 2) -> Floats:
+    def score(self, measure: MeasureLike, *, base: float = 2, workers: int | None = None) -> Floats:
         """One score for each row, in the order of iteration.
 
         Parameters
@@ -103,15 +105,30 @@ class Table(Mapping[tuple[str, ...], Any]):
             The name of a function in `fastcolloc.measures`, or a function like them.
         base : float
             Of the logarithm, for a measure that has one.
+        workers : int, optional
+            Threads for a built-in measure; all usable cores by default. Any other is called in
+            this thread, once for each length.
         """
         resolved = resolve(measure)
         log_of_base(base)
         self._check_serves(resolved)
-        scores = np.empty(len(self))
-        start = 0
-        for rows in self._sections(_ROWS_AT_A_TIME if resolved.built_in else len(self)):
-            scores[start : start + len(rows)] = self._score_rows(rows, resolved, base)
-            start += len(rows)
+        scores, total = np.empty(len(self)), self.total
+
+        def sections() -> Iterator[tuple[Rows, Floats]]:
+            start = 0
+            for rows in self._sections(_ROWS_AT_A_TIME if resolved.built_in else len(self)):
+                yield rows, scores[start : start + len(rows)]
+                start += len(rows)
+
+        def fill(section: tuple[Rows, Floats]) -> None:
+            rows, out = section
+            marginals = [floats_at(self._marginals(k), ids) for k, ids in enumerate(rows.ids.T)]
+            out[:] = resolved.apply(rows.counts, marginals, total, base, rows.df, rows.subcounts)
+
+        # Work of size 0 stays in this thread.
+        is_divided = resolved.built_in and len(self) > _ROWS_AT_A_TIME
+        with Workers(workers, size=len(self) if is_divided else 0) as threads:
+            deque(threads.map(fill, sections()), maxlen=0)
         return scores
 
     def rank(
@@ -122,12 +139,13 @@ class Table(Mapping[tuple[str, ...], Any]):
         min_count: float | None = None,
         min_score: float | None = None,
         base: float = 2,
+        workers: int | None = None,
     ) -> Ranking:
         """The rows by falling score, then falling count, then words.
 
         Parameters
         ----------
-        measure, base
+        measure, base, workers
             As in `score`.
         top : int, optional
             Keep only this many.
@@ -136,7 +154,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         """
         check_limits(top, min_score)
         table = self if min_count is None else self.filter(min_count=min_count)
-        scores = table.score(measure, base=base)
+        scores = table.score(measure, base=base, workers=workers)
         rows = best_first(scores, table.counts, table._ids_at, self.vocabulary, top, min_score)
         return table._ranking(rows, scores, resolve(measure).name)
 
@@ -257,10 +275,6 @@ class Table(Mapping[tuple[str, ...], Any]):
             f"n must include a length that was counted ({', '.join(map(str, self._lengths))}); "
             f"found {n!r}"
         )
-
-    def _score_rows(self, rows: Rows, measure: Measure, base: float) -> Array:
-        word_counts = [floats_at(self._marginals(k), ids) for k, ids in enumerate(rows.ids.T)]
-        return measure.apply(rows.counts, word_counts, self.total, base, rows.df, rows.subcounts)
 
     def __add__(self, other: Self) -> Self:
         """The table of both corpora, whatever their vocabularies."""
