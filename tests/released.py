@@ -1,0 +1,178 @@
+"""Describes the public interface, and makes one of each public object.
+
+Both work on every release. Run on a release's own checkout, this file pins it in tests/saved/:
+
+    python tests/released.py
+"""
+
+import argparse
+import importlib
+import inspect
+import io
+import json
+import pickle
+from pathlib import Path
+from unittest import mock
+
+import fastcolloc as fc
+from fastcolloc import cli, compat
+
+SAVED = Path(__file__).parent / "saved"
+PUBLIC_MODULES = [
+    f"fastcolloc{name}" for name in ("", ".measures", ".plot", ".compat", ".distributed")
+]
+# These make a class a sequence, a mapping and so on.
+PROTOCOLS = {"__add__", "__contains__", "__getitem__", "__iter__", "__len__", "__radd__"}
+
+TAGGED = [
+    [("new", "JJ"), ("york", "NNP"), ("city", "NN"), None, "a\tb", "\ud800", ""],
+    [],
+    [("new", "JJ"), ("york", "NNP"), ("city", "NN"), ("밤", "NNG")],
+]
+SENTENCES = [["cup", "of", "tea"], ["cup", "of", "tea"], ["new", "york"], ["new", "york", "tea"]]
+
+
+def make_objects():
+    """By name: one of each public object, and of each result that a public call returns."""
+    corpus = fc.Corpus.from_tokens(TAGGED)
+    text = fc.read(make_file("tea.txt", b"Strong tea, please\nI like strong tea\nweak tea\n"))
+    ngram_counter = fc.NgramCounter((1, 2), df=True, workers=1, memory="20MB")
+    pair_counter = fc.PairCounter((1, 2), weights="harmonic")
+    for counter in (ngram_counter, pair_counter):
+        for batch in (SENTENCES, SENTENCES[:1], SENTENCES[2:]):
+            counter.update(batch)
+    model = compat.Phrases(SENTENCES, 1, 0.3, scoring="npmi", connector_words={"of"})
+    edited = model.freeze()
+    edited.phrasegrams["york_tea"] = 0.9
+    annotated = compat.Phrases(SENTENCES, 1, 0.1, delimiter="+")
+    annotated.trained_on = "tea"
+    ranking = fc.collocations(corpus, (2, 3), min_count=1)
+    lines = fc.concordance(text, "tea", window=(2, 1))
+    return {
+        "corpus": corpus,
+        "corpus-of-files": text,
+        "corpus-of-ids": fc.Corpus.from_ids([3, 1, -1, 3], [0, 1, 4]),
+        "sub-corpus": text[2:],
+        "vocabulary": corpus.vocabulary,
+        "own-vocabulary": fc.Vocabulary(["b", ("a", "X")], [1, 2]),
+        "ngrams": fc.count_ngrams(corpus, (1, 3), df=True),
+        "subpatterns": fc.count_ngrams(corpus, (2, 3), subpatterns=True).filter(min_count=2),
+        "pairs": fc.count_pairs(corpus, (1, 2), weights=[1, 0.1]),
+        "document-pairs": fc.count_pairs(corpus, "document").filter(min_count=2),
+        "matrix": fc.PairCounts.from_matrix([[0, 3], [1, 0]], ["b", "a"]),
+        "ngram-counter": ngram_counter,
+        "pair-counter": pair_counter,
+        "ranking": ranking,
+        "row": ranking[0],
+        "collocates": fc.collocates(text, "tea", measure="pmi", min_count=1),
+        "comparison": fc.compare(text[:2], text[1:], 1, min_count=2),
+        "row-with-extras": fc.collocates(text, "tea", measure="pmi", min_count=2)[0],
+        "concordance": lines,
+        "line": lines[0],
+        "branching-entropy": fc.branching_entropy(text, [("strong", "tea"), ("tea",)]),
+        "vectors": fc.embed(fc.PairCounts.from_matrix([[0, 3], [1, 0]], ["b", "a"]), 2),
+        "merger": fc.PhraseMerger(ranking[:3], policy="longest", delimiter="+"),
+        "phrases": model,
+        "annotated-phrases": annotated,
+        "frozen-phrases": model.freeze(),
+        "edited-frozen-phrases": edited,
+        "rewritten-sentences": model[SENTENCES],
+    }
+
+
+def make_file(name, data):
+    stream = io.BytesIO(data)
+    stream.name = name
+    return stream
+
+
+def find_public_names():
+    """Everything in the `__all__` of a public module, by its full name."""
+    modules = map(importlib.import_module, PUBLIC_MODULES)
+    return {f"{m.__name__}.{name}": getattr(m, name) for m in modules for name in m.__all__}
+
+
+def find_callables():
+    """The public functions and classes, which a pickle holds by name."""
+    named = find_public_names() | {"fastcolloc.cli.main": cli.main}
+    return {name: thing for name, thing in named.items() if callable(thing)}
+
+
+def describe_parameters(function):
+    parameters = inspect.signature(function).parameters.values()
+    return [
+        [p.name, p.kind.name, None if p.default is p.empty else repr(p.default)]
+        for p in parameters
+        if p.name != "self" and not p.name.startswith("_")
+    ]
+
+
+def describe_library():
+    """Each public name with its parameters, or None where it cannot be called."""
+    things = find_public_names() | find_callables()
+    classes = {name: thing for name, thing in things.items() if inspect.isclass(thing)}
+    results = {type(thing) for thing in make_objects().values()} - set(classes.values())
+    described = {}
+    for owner, kind in (classes | {kind.__name__: kind for kind in results}).items():
+        ours = [base for base in kind.__mro__ if base.__module__.startswith("fastcolloc")]
+        names = {name for base in ours for name in vars(base) if not name.startswith("_")}
+        things |= {f"{owner}.{name}": getattr(kind, name) for name in names}
+        described |= {f"{owner}.{name}": None for name in PROTOCOLS if hasattr(kind, name)}
+    for name, thing in things.items():
+        described[name] = describe_parameters(thing) if callable(thing) else None
+    return dict(sorted(described.items()))
+
+
+def find_command_parsers():
+    """Each subcommand's parser, caught as `fastcolloc --version` builds them."""
+    caught = []
+    original = argparse.ArgumentParser.add_subparsers
+
+    def catch(*args, **kwargs):
+        caught.append(original(*args, **kwargs))
+        return caught[-1]
+
+    with mock.patch.object(argparse.ArgumentParser, "add_subparsers", catch):
+        cli.main(["--version"])
+    return caught[0].choices
+
+
+def describe_command():
+    """For each subcommand, each flag or positional argument with what it takes."""
+    return {
+        command: {
+            flag: {
+                "name": action.dest,
+                "values": action.nargs,
+                "default": action.default,
+                "choices": action.choices and list(action.choices),
+                "required": action.required,
+            }
+            for action in parser._actions
+            for flag in action.option_strings or [action.dest]
+        }
+        for command, parser in find_command_parsers().items()
+    }
+
+
+def pin():
+    def one_a_line(entries):
+        lines = (f"{json.dumps(name)}: {json.dumps(value)}" for name, value in entries.items())
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    folder = SAVED / f"release-{fc.__version__}"
+    folder.mkdir()
+    flags = {
+        f"{command} {flag}": details
+        for command, arguments in describe_command().items()
+        for flag, details in arguments.items()
+    }
+    (folder / "library.json").write_text(one_a_line(describe_library()))
+    (folder / "command.json").write_text(one_a_line(flags))
+    for name, thing in (make_objects() | {"callables": find_callables()}).items():
+        (folder / f"{name}.pickle").write_bytes(pickle.dumps(thing, 4))
+    (folder / "protocol-2.pickle").write_bytes(pickle.dumps(make_objects(), 2))
+
+
+if __name__ == "__main__":
+    pin()

@@ -1,0 +1,121 @@
+"""Programs and pickles made with a release work with this version."""
+
+import json
+import pickle
+
+import numpy as np
+import pytest
+import released
+
+import fastcolloc as fc
+from fastcolloc import compat
+
+pytest.importorskip("distributed")
+
+RELEASES = sorted(released.SAVED.glob("release-*"))
+OBJECTS = released.make_objects()
+PINNED_OBJECTS = [
+    path for folder in RELEASES for path in sorted(folder.glob("*.pickle")) if path.stem in OBJECTS
+]
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def observe(thing):
+    """All that a program can see of an object, and what it does when it is used."""
+    match thing:
+        case fc.Vocabulary():
+            return list(thing), thing.tags, thing.counts
+        case fc.Corpus():
+            dropped = thing.drop(min_count=2)
+            return list(thing), observe(thing.vocabulary), thing.sources, dropped.ids
+        case fc.NgramCounts() | fc.PairCounts():
+            measure = "si1" if "subpatterns" in repr(thing) else "pmi"
+            try:
+                doubled = dict(thing + thing)
+            except ValueError as refusal:
+                doubled = str(refusal)
+            seen = dict(thing), thing.score(measure), getattr(thing, "df", None), doubled
+            return repr(thing), observe(thing.vocabulary), seen
+        case fc.NgramCounter() | fc.PairCounter():
+            before = observe(thing.result())
+            thing.update([["tea", "for", "two"]])
+            return before, observe(thing.result())
+        case fc.Ranking():
+            return repr(thing), list(thing), thing.total, observe(thing.vocabulary)
+        case fc.PhraseMerger():
+            return repr(thing), list(thing.merge_all(released.TAGGED))
+        case compat.Phrases() | compat.FrozenPhrases():
+            counts = dict(getattr(thing, "vocab", None) or thing.phrasegrams)
+            rewritten = list(thing[[*released.SENTENCES, ["york", "tea"]]])
+            return repr(thing), counts, rewritten, thing.scoring, getattr(thing, "trained_on", None)
+    kind = type(thing).__name__
+    if kind == "WordVectors":
+        return list(thing), (thing.vectors @ thing.vectors.T).round(5)
+    return (repr(thing), thing) if kind in ("Row", "Line") else list(thing)
+
+
+def assert_alike(found, expected):
+    assert type(found) is type(expected)
+    np.testing.assert_equal(observe(found), observe(expected))
+
+
+@pytest.mark.parametrize("path", PINNED_OBJECTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_released_pickle_loads(path):
+    assert_alike(pickle.loads(path.read_bytes()), released.make_objects()[path.stem])
+
+
+@each_release
+def test_released_pickles_of_an_older_protocol_load(release):
+    expected = released.make_objects()
+    for name, found in pickle.loads((release / "protocol-2.pickle").read_bytes()).items():
+        assert_alike(found, expected[name])
+
+
+@each_release
+def test_released_functions_and_classes_load_by_name(release):
+    current = released.find_callables()
+    for name, found in pickle.loads((release / "callables.pickle").read_bytes()).items():
+        assert found is current[name]
+
+
+@each_release
+def test_released_signatures_hold(release):
+    current = released.describe_library()
+    for name, parameters in json.loads((release / "library.json").read_text()).items():
+        assert name in current
+        if parameters is None:
+            continue
+        positional = [p for p in parameters if p[1].startswith("POSITIONAL")]
+        assert current[name][: len(positional)] == positional, name
+        assert [p for p in parameters if p not in current[name]] == [], name
+        added = [p for p in current[name] if p not in parameters]
+        assert [p for p in added if p[2] is None] == [], f"{name} has a new required parameter"
+
+
+@each_release
+def test_released_flags_hold(release):
+    current = released.describe_command()
+    pinned = json.loads((release / "command.json").read_text())
+    for key, details in pinned.items():
+        command, flag = key.split()
+        now = current[command][flag]
+        assert set(details["choices"] or []) <= set(now["choices"] or details["choices"] or []), key
+        assert details["choices"] or not now["choices"], key
+        assert now | {"choices": None} == details | {"choices": None}, key
+    for command in {key.split()[0] for key in pinned}:
+        added = [now for flag, now in current[command].items() if f"{command} {flag}" not in pinned]
+        assert [now for now in added if now["required"]] == []
+
+
+@each_release
+def test_released_abbreviations_keep_their_meaning(release):
+    pinned = [key.split() for key in json.loads((release / "command.json").read_text())]
+    for command, parser in released.find_command_parsers().items():
+        flags = [flag for owner, flag in pinned if owner == command and flag.startswith("--")]
+        for flag in flags:
+            for prefix in (flag[:length] for length in range(3, len(flag))):
+                if sum(other.startswith(prefix) for other in flags) == 1:
+                    # As argparse resolves it: an exact flag, or else all that start so.
+                    exact = [prefix] if prefix in parser._option_string_actions else []
+                    matches = exact or [match[1] for match in parser._get_option_tuples(prefix)]
+                    assert matches == [flag], f"{command} {prefix}"
