@@ -1,6 +1,6 @@
 # Each target sets up the virtual environment that it needs. CONTRIBUTING.md describes them.
 PYTHON ?= python3
-KERNELS := $(wildcard fastcolloc/_kernels/*.pyx fastcolloc/_kernels/*.pxd)
+KERNELS := $(shell find fastcolloc/_kernels -name "*.pyx" -o -name "*.pxd" -o -name "*.h")
 
 .PHONY: demo test lint sanitize dist bench clean
 .PRECIOUS: .venv-%/ready
@@ -26,13 +26,13 @@ SANITIZED := build/sanitize/lib
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-wrapv -fstrict-overflow -fno-omit-frame-pointer
 # These spend their time in other libraries.
-NOT_SANITIZED := distributed docs kiwi plot score_rivals
+NOT_SANITIZED := distributed plot test_docs.py encoding/test_kiwi.py measures/test_score_rivals.py
 
 # Python is not instrumented, so the run time is preloaded, with the C++ library whose exceptions
 # it intercepts. A kernel cannot raise, so a failed bounds check is an unraisable exception.
 # pytest must leave the file descriptors alone, or a report would be lost with the process.
 sanitize: .venv-dev/ready
-	rm -rf $(SANITIZED)/fastcolloc/*.py $(SANITIZED)/fastcolloc/[a-z]*/
+	rm -rf $(SANITIZED)/fastcolloc/*.py $(SANITIZED)/fastcolloc/[a-z]*/ $(SANITIZED)/fastcolloc/_util
 	CC=gcc CFLAGS="$(SANITIZERS)" FASTCOLLOC_BOUNDSCHECK=1 .venv-dev/bin/python setup.py --quiet \
 		build --build-base build/sanitize --build-lib $(SANITIZED)
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
@@ -41,7 +41,7 @@ sanitize: .venv-dev/ready
 	PYTHONSAFEPATH=1 PYTHONPATH="$(CURDIR)/$(SANITIZED)" FASTCOLLOC_BUILD="$(CURDIR)/$(SANITIZED)" \
 		.venv-dev/bin/python -m pytest --capture=sys -o cache_dir=build/sanitize/pytest \
 		-W error::pytest.PytestUnraisableExceptionWarning \
-		$(NOT_SANITIZED:%=--ignore=tests/test_%.py) $(ARGS)
+		$(NOT_SANITIZED:%=--ignore=tests/%) $(ARGS)
 
 # `build` makes the wheel from the sdist. It is tried with nothing but its own dependencies.
 dist:
@@ -71,4 +71,5 @@ RECOMPILE = $(@D)/bin/python setup.py --quiet build_ext --inplace
 	@touch $@
 
 clean:
-	rm -rf .venv-* build dist *.egg-info fastcolloc/_kernels/*.so
+	rm -rf .venv-* build dist *.egg-info
+	find fastcolloc -name "*.so" -delete

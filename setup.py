@@ -28,7 +28,7 @@ extensions = [
         [source.as_posix()],
         extra_compile_args=[] if sys.platform == "win32" else FLAGS,
     )
-    for source in [SHARED, *sorted(SHARED.parent.glob("*.pyx"))]
+    for source in [SHARED, *sorted(SHARED.parent.rglob("*.pyx"))]
 ]
 
 setup(

@@ -1,7 +1,7 @@
 """Exact, fast collocations, n-gram counts and PMI for large corpora."""
 
 try:
-    from ._kernels import word_table as _word_table  # noqa: F401
+    from ._kernels.containers import word_table as _word_table  # noqa: F401
 except ImportError as error:
     raise ImportError(
         "fastcolloc's compiled kernels are missing. If this is a checkout, build it with "

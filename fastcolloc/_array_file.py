@@ -14,10 +14,10 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ._arrays import blocks
-from ._files import PathLike, path_of, replacing
-from ._typing import Array
-from ._workers import Workers
+from ._util.aliases import Array
+from ._util.arrays import blocks
+from ._util.files import PathLike, path_of, replacing
+from ._util.workers import Workers
 
 VERSION = 1
 _MAGIC = b"\x89fastcolloc\r\n\x1a\n\0"

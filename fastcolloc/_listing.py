@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar, Self, TypeVar, overload
 
-from . import _checks
-from ._arrays import blocks
+from ._util import checks
+from ._util.arrays import blocks
 
 _ITEMS_AT_A_TIME = 1024
 _MOST_SHOWN = 50
@@ -36,9 +36,9 @@ class Listing(Sequence[_Item]):
     def __getitem__(self, index: int | slice) -> _Item | Self:
         if isinstance(index, slice):
             return self._slice(index)
-        if not _checks.is_integer(index):
+        if not checks.is_integer(index):
             raise TypeError(
-                f"a {self._NAME} is indexed by a number or a slice; found {_checks.describe(index)}"
+                f"a {self._NAME} is indexed by a number or a slice; found {checks.describe(index)}"
             )
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self._ITEM} {index} is outside a {self._NAME} of {len(self):,}")

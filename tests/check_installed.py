@@ -24,8 +24,8 @@ def check_contents():
     assert INSTALLED != SOURCE, "this is the checkout, not an installed copy"
     wanted = [path for pattern in ("*.py", "*.pyi", "py.typed") for path in SOURCE.rglob(pattern)]
     assert [path for path in wanted if not (INSTALLED / path.relative_to(SOURCE)).exists()] == []
-    for kernel in SOURCE.glob("_kernels/*.pyx"):
-        importlib.import_module(f"fastcolloc._kernels.{kernel.stem}")
+    for kernel in SOURCE.rglob("*.pyx"):
+        importlib.import_module(".".join(kernel.relative_to(SOURCE.parent).with_suffix("").parts))
 
 
 def check_main_job(text):

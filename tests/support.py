@@ -5,9 +5,10 @@ from unittest import mock
 
 from hypothesis import strategies as st
 
-from fastcolloc import _arrays, _workers
-from fastcolloc.corpus import _encode, _pieces
+from fastcolloc._util import arrays
+from fastcolloc._util import workers as threads
 from fastcolloc.counts import _count_pairs, _ngram_passes, _ngram_plan, _pair_table, _table
+from fastcolloc.encoding import _encode, _pieces
 
 CARS = [
     "The car is parked in the garage.",
@@ -37,8 +38,8 @@ block_sizes = st.sampled_from([1, 2, 3, 7, 1000])
 def tiny_blocks(size):
     """Shrink every block, task and partition, so that small inputs cross every boundary."""
     sizes = [
-        (_arrays, "BLOCK"),
-        (_workers, "SMALL_WORK"),
+        (arrays, "BLOCK"),
+        (threads, "SMALL_WORK"),
         (_pieces, "JOB_SIZE"),
         (_encode, "TOKENS_AT_A_TIME"),
         (_encode, "_WORDS_AT_A_TIME"),

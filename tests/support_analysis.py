@@ -7,7 +7,7 @@ import numpy as np
 from support import tiny_blocks
 
 from fastcolloc import _listing
-from fastcolloc._memory import Budget
+from fastcolloc._util.memory import Budget
 from fastcolloc.analysis import _branching
 from fastcolloc.counts import _patterns
 

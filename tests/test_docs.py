@@ -53,7 +53,7 @@ def test_docstrings(tmp_path, monkeypatch):
 
 
 def test_the_api_reference_is_current():
-    pytest.importorskip("distributed")
+    pytest.importorskip("dask")
     page = runpy.run_path(str(ROOT / "docs" / "api.py"))["page"]()
     assert (ROOT / "docs" / "api.md").read_text("utf-8") == page, "run python docs/api.py"
 

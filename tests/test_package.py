@@ -25,7 +25,7 @@ EXTRAS = ["dask", "distributed", "kiwipiepy", "matplotlib", "pandas", "pyarrow"]
 PEERS = ["gensim", "nltk", "polars", "tomotopy"]
 # From the bottom up. Below them all lie the kernels and the private modules beside them.
 LAYERS = [
-    {"corpus", "measures"},
+    {"corpus", "encoding", "measures"},
     {"readers"},
     {"counts"},
     {"analysis"},
@@ -48,8 +48,9 @@ def test_the_instrumented_build_is_the_one_imported():
     build = Path(os.environ["FASTCOLLOC_BUILD"], "fastcolloc")
     assert build == PACKAGE
     assert python("import fastcolloc; print(*fastcolloc.__path__)").stdout.strip() == str(build)
-    for source in SOURCE.glob("_kernels/*.pyx"):
-        kernel = Path(importlib.import_module(f"fastcolloc._kernels.{source.stem}").__file__)
+    for source in SOURCE.rglob("*.pyx"):
+        name = ".".join(source.relative_to(SOURCE.parent).with_suffix("").parts)
+        kernel = Path(importlib.import_module(name).__file__)
         assert kernel.is_relative_to(build)
         assert b"__asan_report" in kernel.read_bytes()
         assert b"__ubsan_handle_add_overflow" in kernel.read_bytes()
@@ -164,7 +165,7 @@ def docstring_faults(name, thing, *, is_called=True):
 @pytest.mark.parametrize("suffix", PUBLIC_MODULES)
 def test_public_names_have_docstrings_that_name_their_parameters(suffix):
     if suffix == ".distributed":
-        pytest.importorskip("distributed")
+        pytest.importorskip("dask")
     module = importlib.import_module(f"fastcolloc{suffix}")
     assert module.__doc__
     things = {name: getattr(module, name) for name in module.__all__}

@@ -10,7 +10,7 @@ import released
 import fastcolloc as fc
 from fastcolloc import compat
 
-pytest.importorskip("distributed")
+pytest.importorskip("dask")
 
 RELEASES = sorted(released.SAVED.glob("release-*"))
 OBJECTS = released.make_objects()

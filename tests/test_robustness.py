@@ -16,7 +16,8 @@ import pytest
 from support import CARS, NEW_YORK, tiny_blocks
 
 import fastcolloc as fc
-from fastcolloc import _memory, _workers, compat
+from fastcolloc import compat
+from fastcolloc._util import memory, workers
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc and fork")
 unsanitized = pytest.mark.skipif(
@@ -97,7 +98,7 @@ def test_ids_that_change_during_a_call_harm_no_later_call():
 def test_a_result_that_cannot_fit():
     corpus = corpus_of(random_ids(1_000_000, 50_000))
     ngrams, pairs = fc.count_ngrams(corpus), fc.count_pairs(corpus, 1)
-    with mock.patch.object(_memory, "free_memory", return_value=30 * 10**6):
+    with mock.patch.object(memory, "free_memory", return_value=30 * 10**6):
         for call in (
             lambda: fc.count_ngrams(corpus, (2, 5)),
             lambda: fc.count_pairs(corpus),
@@ -196,9 +197,9 @@ def test_a_budget_bounds_the_working_memory():
         lambda **k: fc.count_pairs(corpus, **k),
     ):
         peaks, tables = [], []
-        for memory in ("16MB", "1GB"):
+        for budget in ("16MB", "1GB"):
             tracemalloc.start()
-            tables.append(count(memory=memory))
+            tables.append(count(memory=budget))
             peaks.append(tracemalloc.get_traced_memory()[1])
             tracemalloc.stop()
         assert peaks[0] < 16e6 < peaks[1] / 2
@@ -278,7 +279,7 @@ def test_ctrl_c_stops_the_work_and_its_threads(call):
     ],
 )
 def test_progress_bars(progress, terminal, seconds, shown, capsys, monkeypatch):
-    monkeypatch.setattr(_workers, "_SECONDS_BEFORE_BAR", seconds)
+    monkeypatch.setattr(workers, "_SECONDS_BEFORE_BAR", seconds)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     fc.count_pairs(fc.Corpus.from_texts(CARS, progress=progress), progress=progress)
     printed = capsys.readouterr()

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .._kernels.cooccurrence import WindowCounter
-from .._typing import Documents
+from .._kernels.count.sliding_windows import WindowCounter
+from .._util.aliases import Documents
 from ..corpus import Corpus
 from ..corpus._spellings import spell
 from ..measures._cells import subpatterns

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import BLOCK, even_ranges, offsets_of, padded_rows, renumbering
-from .._kernels.patterns import entropies
-from .._memory import Budget
-from .._typing import Documents, Floats, Ids, Integers
-from .._workers import SMALL_WORK, Workers, per_thread
+from .._kernels.search.trie_matcher import entropies
+from .._util import checks
+from .._util.aliases import Documents, Floats, Ids, Integers
+from .._util.arrays import BLOCK, even_ranges, offsets_of, padded_rows, renumbering
+from .._util.memory import Budget
+from .._util.workers import SMALL_WORK, Workers, per_thread
 from ..corpus import Corpus, Vocabulary
 from ..corpus._spellings import spell
 from ..counts import NgramCounts, PairCounts, Ranking
@@ -143,7 +143,7 @@ def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
     if (wrong := (lengths < 1) | (lengths > LONGEST_NGRAM)).any():
         raise ValueError(
             f"ngrams must each have 1 to {LONGEST_NGRAM} words; "
-            f"found {_checks.describe(listed[wrong.argmax()])}"
+            f"found {checks.describe(listed[wrong.argmax()])}"
         )
     spellings, places = spell(chain.from_iterable(listed), "ngrams")
     new_ids = spellings.encode(vocabulary._spellings.table)
@@ -162,6 +162,6 @@ def _listed(ngrams: Any) -> list[Any]:
     if listed is None or strays:
         raise TypeError(
             "ngrams must be a table, a ranking or a list of tuples of words, such as "
-            f"[('new', 'york')]; found {_checks.describe(strays[0])}"
+            f"[('new', 'york')]; found {checks.describe(strays[0])}"
         )
     return listed

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import concatenated_ranges, offsets_of
-from .._kernels.cooccurrence import WindowCounter
-from .._typing import Documents, Floats, Ids, Integers
+from .._kernels.count.sliding_windows import WindowCounter
+from .._util import checks
+from .._util.aliases import Documents, Floats, Ids, Integers
+from .._util.arrays import concatenated_ranges, offsets_of
 from ..corpus import Corpus
 from ..corpus._spellings import Spellings, spell
 from ._cooccurrence import count_windows, explain_absent, targets_of, width_of, word_list
@@ -60,8 +60,8 @@ def coherence(
     >>> coherence([["a", "b"], ["a", "f"]], [["a", "b", "c", "d", "e", "f"]], width=3).round(2)
     array([ 0.5, -0.9])
     """
-    _checks.choice("measure", measure, ("npmi", "uci", "umass"))
-    _checks.choice("missing", missing, ("raise", "skip"))
+    checks.choice("measure", measure, ("npmi", "uci", "umass"))
+    checks.choice("missing", missing, ("raise", "skip"))
     width = width_of(width)
     words, members, sizes = _encoded(topics)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
@@ -105,7 +105,7 @@ def _encoded(topics: Any) -> tuple[Spellings, Ids, Integers]:
     if isinstance(topics, str | bytes | Corpus) or not isinstance(topics, Iterable):
         raise TypeError(
             "topics, the first argument, must be a list of lists of words; "
-            f"found {_checks.describe(topics)}"
+            f"found {checks.describe(topics)}"
         )
     listed = [word_list(f"topic {index:,}", topic) for index, topic in enumerate(topics)]
     sizes = np.array([len(topic) for topic in listed], np.int64)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .. import _checks
-from .._kernels.occurrences import Place, tally_windows
-from .._typing import Documents, Integers
-from .._workers import Workers
+from .._kernels.search.occurrences import Place, tally_windows
+from .._util import checks
+from .._util.aliases import Documents, Integers
+from .._util.workers import Workers
 from ..corpus import Corpus
 from ..counts import Ranking
 from ..counts._order import best_first, check_limits
@@ -69,7 +69,7 @@ def collocates(
             "count. Choose another, such as 'log_dice'"
         )
     log_of_base(base)
-    min_count = _checks.integer("min_count", min_count, 1)
+    min_count = checks.integer("min_count", min_count, 1)
     check_limits(top, None)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     with Workers(workers, progress, len(corpus.ids)) as threads:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from .. import _checks
-from .._typing import Documents
+from .._util import checks
+from .._util.aliases import Documents
 from ..corpus import Corpus
 from ..counts import Ranking, count_ngrams
 from ..counts._filters import WordFilter, Words
@@ -57,7 +57,7 @@ def collocations(
     check_lengths(resolved, lengths)
     check_limits(top, min_score)
     log_of_base(base)
-    maximal = _checks.flag("maximal", maximal)
+    maximal = checks.flag("maximal", maximal)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags)
     table = count_ngrams(

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks, renumbering
-from .._memory import Budget
-from .._typing import Documents, Integers
-from .._workers import SMALL_WORK, Workers
+from .._util import checks
+from .._util.aliases import Documents, Integers
+from .._util.arrays import blocks, renumbering
+from .._util.memory import Budget
+from .._util.workers import SMALL_WORK, Workers
 from ..corpus import Corpus, Vocabulary
 from ..corpus._sinks import MemorySink
 from ..counts import NgramCounts, Ranking, count_ngrams
@@ -72,7 +72,7 @@ def compare(
     """
     lengths = length_range(n)
     check_limits(top, None)
-    maximal = _checks.flag("maximal", maximal)
+    maximal = checks.flag("maximal", maximal)
     a, b = (Corpus.from_tokens(corpus, workers=workers, progress=progress) for corpus in (a, b))
     for name, corpus in (("a", a), ("b", b)):
         if not corpus.n_tokens:

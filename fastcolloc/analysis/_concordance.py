@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import _checks, _display
-from .._arrays import concatenated_ranges, offsets_of
 from .._listing import Listing
-from .._typing import Documents, Integers
-from .._workers import Workers
+from .._util import checks, display
+from .._util.aliases import Documents, Integers
+from .._util.arrays import concatenated_ranges, offsets_of
+from .._util.workers import Workers
 from ..corpus import Corpus
 from ..counts._windows import sides_of
 from ._node import Node, NodeLike
@@ -63,7 +63,7 @@ class Concordance(Listing[Line]):
             for line in self
         ]
         header = ["document", "position", "left", "node", "right"]
-        return _display.aligned([header, *cells], [True, True, True, False, False])
+        return display.aligned([header, *cells], [True, True, True, False, False])
 
     def _items(self, block: slice) -> Iterator[Line]:
         corpus = self._corpus
@@ -118,7 +118,7 @@ def concordance(
     (None, 'please')
     """
     sides = sides_of(window)
-    top = None if top is None else _checks.integer("top", top, 0)
+    top = None if top is None else checks.integer("top", top, 0)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     sought = Node(corpus, node)
     with Workers(workers, progress, len(corpus.ids)) as threads:
@@ -126,5 +126,5 @@ def concordance(
 
 
 def _text(tokens: Sequence[str | None], widest: int | None = None) -> str:
-    words = (_display.GAP if token is None else _display.printable(token) for token in tokens)
-    return " ".join(word if widest is None else _display.shortened(word, widest) for word in words)
+    words = (display.GAP if token is None else display.printable(token) for token in tokens)
+    return " ".join(word if widest is None else display.shortened(word, widest) for word in words)

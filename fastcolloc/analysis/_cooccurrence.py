@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks
-from .._kernels.cooccurrence import WindowCounter
-from .._typing import Ids, Integers
-from .._workers import Workers
+from .._kernels.count.sliding_windows import WindowCounter
+from .._util import checks
+from .._util.aliases import Ids, Integers
+from .._util.arrays import blocks
+from .._util.workers import Workers
 from ..corpus import Corpus, Vocabulary
 from ..corpus._spellings import Spellings
 
@@ -20,7 +20,7 @@ _WHOLE_DOCUMENT = 2**62
 
 def width_of(width: Any) -> int:
     if not isinstance(width, str):
-        return _checks.integer("width", width, 2)
+        return checks.integer("width", width, 2)
     if width != "document":
         raise ValueError(f"width must be a number of tokens or 'document'; found {width!r}")
     return _WHOLE_DOCUMENT
@@ -30,7 +30,7 @@ def word_list(name: str, words: Any) -> list[Any]:
     if isinstance(words, str | bytes | Mapping) or not isinstance(words, Iterable):
         raise TypeError(
             f"{name} must be a list of words, such as ['cup', 'tea']; "
-            f"found {_checks.describe(words)}"
+            f"found {checks.describe(words)}"
         )
     listed = list(words)
     if any(word is None for word in listed):

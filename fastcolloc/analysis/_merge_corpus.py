@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from .._arrays import blocks, even_ranges, offsets_of
-from .._kernels.phrases import MATCH, PhraseFinder, replace_matches
-from .._kernels.trie import Trie
-from .._kernels.words import gather
-from .._typing import Array, Ids, Integers
-from .._workers import Workers
+from .._kernels.containers.trie import Trie
+from .._kernels.search.phrase_finder import MATCH, PhraseFinder, replace_matches
+from .._kernels.text.packed_words import gather
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import blocks, even_ranges, offsets_of
+from .._util.workers import Workers
 from ..corpus import Corpus, Vocabulary
 from ..corpus._saved import Parts
 from ..corpus._spellings import Spellings, merge

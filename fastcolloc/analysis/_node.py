@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks
-from .._kernels.occurrences import find
-from .._typing import Integers, Mask
-from .._workers import Workers
+from .._kernels.search.occurrences import find
+from .._util import checks
+from .._util.aliases import Integers, Mask
+from .._util.arrays import blocks
+from .._util.workers import Workers
 from ..corpus import Corpus, Vocabulary
 
 NodeLike: TypeAlias = str | Sequence[str | tuple[str, str]]
@@ -66,7 +66,7 @@ def _words_of(vocabulary: Vocabulary, node: NodeLike) -> Sequence[str | tuple[st
     else:
         raise TypeError(
             "node must be a word, a phrase such as 'new york', or a list of words; "
-            f"found {_checks.describe(node)}"
+            f"found {checks.describe(node)}"
         )
     if not words:
         raise ValueError(f"node must hold at least one word; found {node!r}")

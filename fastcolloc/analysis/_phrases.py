@@ -8,16 +8,16 @@ from typing import Any, overload
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import padded_rows
-from .._kernels.phrases import LONGEST_PHRASE, PhraseFinder
-from .._typing import Array, Documents, Ids, Integers, Token
-from .._workers import Workers
+from .._kernels.search.phrase_finder import LONGEST_PHRASE, PhraseFinder
+from .._util import checks
+from .._util.aliases import Array, Documents, Ids, Integers, Token
+from .._util.arrays import padded_rows
+from .._util.workers import Workers
 from ..corpus import Corpus
-from ..corpus._inputs import documents_of
 from ..corpus._spellings import Spellings, refuse_text, spell
 from ..counts import Ranking
 from ..counts._ranking import Row
+from ..encoding._inputs import documents_of
 from ._merge_corpus import find_matches, merged_corpus
 
 POLICIES = ("best", "longest", "leftmost")
@@ -70,9 +70,9 @@ class PhraseMerger:
         return merger
 
     def _set_up(self, spellings: Spellings, phrases: Ids, policy: str, delimiter: str) -> None:
-        self._policy = _checks.choice("policy", policy, POLICIES)
+        self._policy = checks.choice("policy", policy, POLICIES)
         if not isinstance(delimiter, str):
-            raise TypeError(f"delimiter must be a str; found {_checks.describe(delimiter)}")
+            raise TypeError(f"delimiter must be a str; found {checks.describe(delimiter)}")
         _check_rows(phrases, len(spellings))
         self._spellings, self._phrases, self._delimiter = spellings, phrases, delimiter
         if policy != "best":
@@ -215,7 +215,7 @@ def _encoded(phrases: Any) -> tuple[Spellings, Ids]:
         words = tuple(spellings.strings(ids[lengths[:at].sum() :][: lengths[at]]))
         raise ValueError(
             f"a phrase must have 2 to {LONGEST_PHRASE} words; found {lengths[at]:,} in phrase "
-            f"{at:,}, {_checks.describe(words)}. Leave it out, or give each word as an item"
+            f"{at:,}, {checks.describe(words)}. Leave it out, or give each word as an item"
         )
     return spellings, padded_rows(ids, lengths, 2)
 
@@ -224,7 +224,7 @@ def _listed(phrases: Any) -> list[Any]:
     if isinstance(phrases, str | bytes) or not isinstance(phrases, Iterable):
         raise TypeError(
             "phrases must be a Ranking or a list of tuples of words, such as [('new', 'york')]; "
-            f"found {_checks.describe(phrases)}"
+            f"found {checks.describe(phrases)}"
         )
     listed = list(phrases)
     if isinstance(phrases, Set):
@@ -241,7 +241,7 @@ def _listed(phrases: Any) -> list[Any]:
         elif isinstance(phrase, str | bytes) or not isinstance(phrase, Sequence | np.ndarray):
             raise TypeError(
                 f"a phrase must be a tuple of words, such as ('new', 'york'); found "
-                f"{_checks.describe(phrase)} as phrase {index:,}. Split it into its words"
+                f"{checks.describe(phrase)} as phrase {index:,}. Split it into its words"
             )
     return listed
 
@@ -278,7 +278,7 @@ def _as_pair(token: object) -> tuple[str, str]:
     hint = ". For many documents use merge_all" if isinstance(token, list) else ""
     raise TypeError(
         "a token must be a str, a (form, tag) pair of them, or None for a gap; "
-        f"found {_checks.describe(token)}{hint}"
+        f"found {checks.describe(token)}{hint}"
     )
 
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from .._arrays import blocks, even_ranges
-from .._kernels.products import PANEL_WIDTH, multiply
-from .._typing import Array, Floats
-from .._workers import Workers, interruptible
+from .._kernels.numeric.products import PANEL_WIDTH, multiply
+from .._util.aliases import Array, Floats
+from .._util.arrays import blocks, even_ranges
+from .._util.workers import Workers, interruptible
 
 _ENTRIES_A_TASK = 1 << 19
 # Of each eigenvector's residual, relative to its eigenvalue.

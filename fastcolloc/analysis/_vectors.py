@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks, frozen
-from .._files import PathLike, replacing
-from .._typing import Array
-from .._workers import Workers
+from .._util import checks
+from .._util.aliases import Array
+from .._util.arrays import blocks, frozen
+from .._util.files import PathLike, replacing
+from .._util.workers import Workers
 from ..corpus import Vocabulary
 from ..counts import PairCounts
 from ._svd import truncated_svd
@@ -71,7 +71,7 @@ class WordVectors:
         top : int
             How many to give.
         """
-        top, own = _checks.integer("top", top, 0), self._id_of(word)
+        top, own = checks.integer("top", top, 0), self._id_of(word)
         if top == 0 or not self._vectors[own].any():
             return []
         cosines = np.clip(self._vectors @ self._vectors[own], -1, 1)
@@ -93,7 +93,7 @@ class WordVectors:
         binary : bool
             Write raw float32 numbers rather than text. Both keep every bit.
         """
-        binary, words = _checks.flag("binary", binary), self._vocabulary[:]
+        binary, words = checks.flag("binary", binary), self._vocabulary[:]
         if (stray := next(filter(_UNWRITABLE.search, words), None)) is not None:
             raise ValueError(
                 "word2vec's format cannot hold a word that is empty, or has a space, a line break, "
@@ -166,18 +166,18 @@ def embed(
     """
     if not isinstance(pairs, PairCounts):
         raise TypeError(
-            f"pairs must be a PairCounts; found {_checks.describe(pairs)}. "
+            f"pairs must be a PairCounts; found {checks.describe(pairs)}. "
             "Make one with fc.count_pairs(corpus)"
         )
     n_words = len(pairs.vocabulary)
-    if _checks.integer("dim", dim, 1) > n_words:
+    if checks.integer("dim", dim, 1) > n_words:
         raise ValueError(
             f"dim must be at most the number of words, {n_words:,}; found {dim:,}. "
             "Lower dim, or count a larger corpus"
         )
-    if not 0 <= _checks.real("power", power) <= 1:
+    if not 0 <= checks.real("power", power) <= 1:
         raise ValueError(f"power must be from 0 to 1, such as 0 or 0.5; found {power}")
-    _checks.integer("seed", seed, 0)
+    checks.integer("seed", seed, 0)
     with Workers(workers, progress, len(pairs)) as threads:
         matrix = pairs.ppmi(smoothing=smoothing, shift=shift, workers=workers)
         if matrix.nnz == 0:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 
 from scipy import sparse
 
-from .. import _display, counts
-from .._files import replacing
+from .. import counts
+from .._util import display
+from .._util.files import replacing
 from ..analysis import _collocates, _concordance, _vectors
 from ..analysis._phrases import PhraseMerger
-from ..corpus._tokenizers import is_punctuation
+from ..encoding._tokenizers import is_punctuation
 from . import _options, _output
 from ._counting import NGRAM_OPTIONS, NgramQuery, pairs_of
 from ._input import as_spelt, corpus_of, counting, lines_in
@@ -75,7 +76,7 @@ def ppmi(args: Namespace) -> None:
         _output.say("the matrix is all zeros: no pair's PMI is above log(--shift)")
     with replacing(matrix_path) as matrix_file, replacing(words_path) as words_file:
         sparse.save_npz(matrix_file, matrix, compressed=False)
-        _output.write_lines(map(_display.printable, pairs.vocabulary), words_file)
+        _output.write_lines(map(display.printable, pairs.vocabulary), words_file)
 
 
 def embed(args: Namespace) -> None:

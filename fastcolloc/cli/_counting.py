@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._memory import parse_size
+from .._util import checks
+from .._util.memory import parse_size
 from ..analysis._collocations import collocations
 from ..corpus import Corpus
 from ..counts import PairCounts, Ranking, count_pairs
@@ -99,7 +99,7 @@ def pairs_of(args: Namespace) -> PairCounts:
             raise ValueError(
                 f"no pairs: no word occurs {args.min_count:,} times. Lower --min-count"
             )
-        n_wanted = _checks.integer("max_vocabulary", floors.get("max_vocabulary", n_words), 1)
+        n_wanted = checks.integer("max_vocabulary", floors.get("max_vocabulary", n_words), 1)
         if min(n_words, n_wanted) < len(corpus.vocabulary):
             corpus = corpus.drop(**floors)
         pairs: PairCounts = counter.count_pairs(corpus, **settings, **given(args, *COUNTING))

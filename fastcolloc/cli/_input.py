@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
-from .. import _checks, counts, storage
+from .. import counts, storage
+from .._util import checks
 from ..corpus import Corpus, Vocabulary
 from ..readers import read
 from ..readers._decode import lines_of
@@ -41,7 +42,7 @@ def counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
             "not a saved corpus or standard input"
         )
     cluster = importlib.import_module("fastcolloc.distributed")
-    with _checks.import_extra("distributed", "dask").Client(args.scheduler):
+    with checks.import_extra("distributed", "dask").Client(args.scheduler):
         yield cluster.read(args.files, **given(args, *READING, *RUNNING)), cluster
 
 

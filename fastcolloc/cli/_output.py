@@ -12,9 +12,10 @@ from typing import BinaryIO
 
 import numpy as np
 
-from .. import _checks, _display, plot
-from .._arrays import blocks
-from .._files import replacing
+from .. import plot
+from .._util import checks, display
+from .._util.arrays import blocks
+from .._util.files import replacing
 from ..analysis._concordance import Concordance
 from ..corpus import Corpus
 from ..counts import Ranking, _export
@@ -34,7 +35,7 @@ _SPACE = re.compile(r"\s")
 
 
 def say(message: str) -> None:
-    print(f"fastcolloc: {_display.printable(message)}", file=sys.stderr)
+    print(f"fastcolloc: {display.printable(message)}", file=sys.stderr)
 
 
 def extension_of(path: str) -> str:
@@ -51,9 +52,9 @@ def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
     if extensions is not None and extension not in extensions:
         raise ValueError(f"-o must end with one of {', '.join(extensions)}; found {args.output!r}")
     if extension in PICTURES:
-        _checks.import_extra("matplotlib", "plot")
+        checks.import_extra("matplotlib", "plot")
     if extension == ".parquet":
-        _checks.import_extra("pyarrow.parquet", "frames")
+        checks.import_extra("pyarrow.parquet", "frames")
     check_path(args, args.output)
 
 
@@ -76,12 +77,12 @@ def write_ranking(ranking: Ranking, args: Namespace) -> None:
     elif not len(ranking):
         raise ValueError(f"there is nothing to draw, so {args.output} was not written")
     else:
-        _checks.import_extra("matplotlib", "plot").use("agg")
+        checks.import_extra("matplotlib", "plot").use("agg")
         draw = getattr(plot, getattr(args, "plot", "bars"))
         figure = (draw(ranking, top=None) if "top" in args else draw(ranking)).figure
         with replacing(args.output) as file:
             figure.savefig(file, format=extension_of(args.output)[1:], dpi=150)
-        _checks.import_extra("matplotlib.pyplot", "plot").close(figure)
+        checks.import_extra("matplotlib.pyplot", "plot").close(figure)
 
 
 def write_concordance(lines: Concordance, corpus: Corpus, args: Namespace) -> None:
@@ -94,7 +95,7 @@ def write_concordance(lines: Concordance, corpus: Corpus, args: Namespace) -> No
         }
         for side in ("left", "node", "right"):
             texts = [
-                " ".join(word or _display.GAP for word in getattr(line, side)) for line in listed
+                " ".join(word or display.GAP for word in getattr(line, side)) for line in listed
             ]
             found[side] = np.array(texts, object)
         return found if corpus.sources is None else found | {"source": corpus.sources[documents]}
@@ -110,7 +111,7 @@ def write_documents(corpus: Corpus, args: Namespace) -> None:
         documents = ((_SPACE.sub("_", word) for word in words) for words in documents)
     lines: Iterator[str] = map(" ".join, documents)
     if args.output is None and sys.stdout.isatty():
-        _print(map(_display.printable, lines))
+        _print(map(display.printable, lines))
         return
     with _opened(args.output) as file:
         write_lines(lines, file)

@@ -5,17 +5,17 @@ from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from .. import _checks
 from .._array_file import ArrayFile
-from .._arrays import blocks
-from .._kernels.breaks import Break
-from .._kernels.candidates import Candidates
-from .._kernels.tokens import TokenEncoder
-from .._typing import Array, Ids, Integers
-from .._workers import Workers, interruptible
-from ..corpus._inputs import documents_of
+from .._kernels.compat.candidates import Candidates
+from .._kernels.text.breaks import Break
+from .._kernels.text.token_encoder import TokenEncoder
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import blocks
+from .._util.workers import Workers, interruptible
 from ..corpus._saved import read_spellings, spelling_arrays
 from ..corpus._spellings import Spellings, refuse_text
+from ..encoding._inputs import documents_of
 
 TOKENS_AT_A_TIME = 1 << 17
 
@@ -120,6 +120,6 @@ def tokens_of(sentence: Any, name: str = "the sentence") -> Any:
 
 def refuse_token(token: object) -> NoReturn:
     raise TypeError(
-        f"a token must be a str; found {_checks.describe(token)}. Convert it, or for gaps and "
+        f"a token must be a str; found {checks.describe(token)}. Convert it, or for gaps and "
         "(form, tag) pairs use fc.collocations and fc.PhraseMerger"
     )

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .. import _checks
 from .._array_file import ArrayFile
-from .._kernels.sentence import PhraseScores, Sentence
-from .._typing import Array, Floats
+from .._kernels.compat.sentence import PhraseScores, Sentence
+from .._util import checks
+from .._util.aliases import Array, Floats
 from ..corpus._saved import read_spellings, spelling_arrays
 from ..corpus._spellings import Spellings, spell
 from ._model import PhraseModel
@@ -43,7 +43,7 @@ class FrozenPhrases(PhraseModel):
     def __init__(self, phrases_model: "Phrases") -> None:
         if not (hasattr(phrases_model, "export_phrases") or hasattr(phrases_model, "phrasegrams")):
             raise TypeError(
-                f"phrases_model must be a Phrases; found {_checks.describe(phrases_model)}"
+                f"phrases_model must be a Phrases; found {checks.describe(phrases_model)}"
             )
         self.min_count, self.threshold = phrases_model.min_count, phrases_model.threshold
         self.delimiter, self.scoring = phrases_model.delimiter, phrases_model.scoring
@@ -79,7 +79,7 @@ class FrozenPhrases(PhraseModel):
         return PhraseScores(phrases.table, scores)
 
     def _as_arrays(self) -> tuple[Spellings, Floats]:
-        phrases = spell(_checks.strings("phrasegrams", self._phrasegrams))[0]
+        phrases = spell(checks.strings("phrasegrams", self._phrasegrams))[0]
         return phrases, np.fromiter(self._phrasegrams.values(), np.float64, len(phrases))
 
     def _score(self, sentence: Sentence) -> None:

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .. import _checks
 from .._array_file import ArrayFile, is_ours, write
-from .._files import PathLike, path_of
-from .._kernels.sentence import Sentence
-from .._typing import Array
+from .._kernels.compat.sentence import Sentence
+from .._util import checks
+from .._util.aliases import Array
+from .._util.files import PathLike, path_of
 from ..corpus._spellings import spell
 from ._counts import refuse_token, tokens_of
 from ._scorers import BUILT_IN, Scorer, name_of, scorer_of
@@ -37,7 +37,7 @@ class PhraseModel(ABC):
 
     @connector_words.setter
     def connector_words(self, words: Iterable[str]) -> None:
-        self._connector_words = frozenset(_checks.strings("connector_words", words))
+        self._connector_words = frozenset(checks.strings("connector_words", words))
         self._connectors = spell(self._connector_words)[0].table
 
     @abstractmethod
@@ -97,8 +97,8 @@ class PhraseModel(ABC):
         in_between : list of str
             The connector words between them.
         """
-        words = [word_a, *_checks.strings("in_between", in_between), word_b]
-        score = self._score_of(_checks.strings("the candidate", words))
+        words = [word_a, *checks.strings("in_between", in_between), word_b]
+        score = self._score_of(checks.strings("the candidate", words))
         return (self.delimiter.join(words), score) if score > self.threshold else (None, None)
 
     def save(self, path: PathLike) -> None:
@@ -145,11 +145,11 @@ class PhraseModel(ABC):
         model: Self = object.__new__(kinds[file.kind])
         with file.parsing():
             min_count, model.threshold = file.array("limits", np.float64, [2]).tolist()
-            whole = _checks.positive("min_count", min_count).is_integer()
+            whole = checks.positive("min_count", min_count).is_integer()
             model.min_count = int(min_count) if whole else min_count
             model.delimiter = delimiter_of(file.attributes["delimiter"])
             model.connector_words = file.attributes["connector_words"]
-            name = _checks.choice("scoring", file.attributes["scoring"], [*BUILT_IN, "custom"])
+            name = checks.choice("scoring", file.attributes["scoring"], [*BUILT_IN, "custom"])
             model._read(file)
         model.scoring = BUILT_IN.get(name) if scoring is None else scorer_of(scoring)
         model._check_scorer(file.path)
@@ -197,5 +197,5 @@ class Rewritten:
 
 def delimiter_of(delimiter: object) -> str:
     if not isinstance(delimiter, str):
-        raise TypeError(f"delimiter must be a str; found {_checks.describe(delimiter)}")
+        raise TypeError(f"delimiter must be a str; found {checks.describe(delimiter)}")
     return delimiter

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
 from .._array_file import ArrayFile
-from .._arrays import blocks
-from .._kernels.candidates import Candidates
-from .._kernels.sentence import Sentence
-from .._kernels.word_table import WordTable
-from .._typing import Array, Floats
+from .._kernels.compat.candidates import Candidates
+from .._kernels.compat.sentence import Sentence
+from .._kernels.containers.word_table import WordTable
+from .._util import checks
+from .._util.aliases import Array, Floats
+from .._util.arrays import blocks
 from . import _counts
 from ._frozen import FrozenPhrases
 from ._model import PhraseModel, delimiter_of
@@ -70,8 +70,8 @@ class Phrases(PhraseModel):
         scoring: str | Scorer = "default",
         connector_words: Iterable[str] = frozenset(),
     ) -> None:
-        _checks.positive("min_count", min_count)
-        _checks.real("threshold", threshold)
+        checks.positive("min_count", min_count)
+        checks.real("threshold", threshold)
         self.scoring = scorer_of(scoring)
         if scoring == "default" and threshold <= 0:
             raise ValueError(f"threshold must be above 0 for the default score; found {threshold}")
@@ -195,7 +195,7 @@ class Phrases(PhraseModel):
 
     def _read(self, file: ArrayFile) -> None:
         saved = file.attributes
-        self.corpus_word_count = _checks.integer("corpus_word_count", saved["corpus_word_count"], 0)
+        self.corpus_word_count = checks.integer("corpus_word_count", saved["corpus_word_count"], 0)
         for name in ("max_vocab_size", "progress_per"):
             setattr(self, name, _storable(saved[name]))
         self._start(_counts.read_contents(file, self.corpus_word_count))

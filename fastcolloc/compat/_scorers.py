@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 from typing import TypeAlias
 
-from .. import _checks
+from .._util import checks
 
 Scorer: TypeAlias = Callable[..., float]
 
@@ -53,7 +53,7 @@ BUILT_IN: dict[str, Scorer] = {"default": original_scorer, "npmi": npmi_scorer}
 
 def scorer_of(scoring: str | Scorer) -> Scorer:
     if not callable(scoring):
-        return BUILT_IN[_checks.choice("scoring", scoring, BUILT_IN)]
+        return BUILT_IN[checks.choice("scoring", scoring, BUILT_IN)]
     try:
         inspect.signature(scoring).bind(**dict.fromkeys(_KEYWORDS))
     except TypeError as error:

@@ -8,18 +8,18 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._arrays import BLOCK, concatenated_ranges, even_ranges, frozen, offsets_of
-from .._files import PathLike
-from .._typing import Array, Documents, Ids, Integers
-from .._workers import Workers
+from .._util import checks
+from .._util.aliases import Array, Documents, Ids, Integers
+from .._util.arrays import BLOCK, concatenated_ranges, even_ranges, frozen, offsets_of
+from .._util.files import PathLike
+from .._util.workers import Workers
+from ..encoding._encode import encode
+from ..encoding._inputs import documents_of, texts_of
+from ..encoding._pieces import Piece, Texts, Tokens
+from ..encoding._tokenizers import TextOptions, Tokenizer, text_options
 from . import _drop, _ids
-from ._encode import encode
-from ._inputs import documents_of, texts_of
-from ._pieces import Piece, Texts, Tokens
 from ._saved import Parts, Sources
 from ._sinks import sink_for
-from ._tokenizers import TextOptions, Tokenizer, text_options
 from ._vocabulary import Vocabulary
 
 _TOKENS_AT_A_TIME = 1 << 16
@@ -239,7 +239,7 @@ class Corpus:
     @overload
     def __getitem__(self, index: slice | Array | list[bool] | list[int]) -> "Corpus": ...
     def __getitem__(self, index: Any) -> "list[str | None] | Corpus":
-        if _checks.is_integer(index):
+        if checks.is_integer(index):
             if not -len(self) <= index < len(self):
                 raise IndexError(f"document {index} is outside a corpus of {len(self):,}")
             first = int(index) % len(self)
@@ -250,10 +250,10 @@ class Corpus:
         if given.ndim != 1 or (given.size and given.dtype.kind not in "biu"):
             raise TypeError(
                 "a corpus is indexed by a number, a slice, a boolean mask or an array of numbers; "
-                f"found {_checks.describe(index)}"
+                f"found {checks.describe(index)}"
             )
         if given.dtype == np.bool_:
-            return self._subset(np.flatnonzero(_checks.mask("mask", given, len(self), "documents")))
+            return self._subset(np.flatnonzero(checks.mask("mask", given, len(self), "documents")))
         if (outside := (given < -len(self)) | (given >= len(self))).any():
             raise IndexError(f"document {given[outside][0]} is outside a corpus of {len(self):,}")
         return self._subset(given.astype(np.int64) % max(len(self), 1))

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks, offsets_of, renumbering
-from .._typing import Ids, Integers
+from .._util import checks
+from .._util.aliases import Ids, Integers
+from .._util.arrays import blocks, offsets_of, renumbering
 from ._sinks import Sink
 from ._vocabulary import Vocabulary
 
@@ -24,17 +24,17 @@ def without_words(
 ) -> tuple[Vocabulary, Ids]:
     """The vocabulary that the arguments of `Corpus.drop` leave, and each old word's new id."""
     keep = ~old._matching(words, "words")
-    keep &= old.counts >= _checks.integer("min_count", min_count, 0)
+    keep &= old.counts >= checks.integer("min_count", min_count, 0)
     if keep_tags is not None:
-        keep &= old._with_tags(_checks.strings("keep_tags", keep_tags), "keep_tags")
+        keep &= old._with_tags(checks.strings("keep_tags", keep_tags), "keep_tags")
     if max_vocabulary is not None:
         ranks = old._commonest_first(keep)[1]
-        keep &= ranks < _checks.integer("max_vocabulary", max_vocabulary, 0)
+        keep &= ranks < checks.integer("max_vocabulary", max_vocabulary, 0)
     if old._fixed:
         new, new_ids = old._with_counts(old.counts * keep), np.arange(len(old), dtype=np.int32)
     else:
         new, new_ids = old._commonest_first(keep)
-    new_ids[~keep] = _CLOSED if _checks.flag("close", close) else -1
+    new_ids[~keep] = _CLOSED if checks.flag("close", close) else -1
     return new, new_ids
 
 

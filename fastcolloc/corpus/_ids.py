@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks
-from .._kernels.partition import count_words
-from .._typing import Array, Ids, Integers
-from .._workers import Workers
+from .._kernels.count.partition import count_words
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import blocks
+from .._util.workers import Workers
 from ._saved import Parts
 from ._sinks import MemorySink, Sink
 from ._spellings import Numbers
@@ -25,7 +25,7 @@ def adopt(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sink) -
     """Ids that the kernels can read as they are stay where they are, unless bound for a file."""
     ids = _integers("ids", ids)
     if separator is not None:
-        separator = _checks.integer("separator", separator, -(2**62))
+        separator = checks.integer("separator", separator, -(2**62))
         if offsets is not None:
             raise ValueError("offsets and separator both say where documents end; give only one")
     else:
@@ -77,7 +77,7 @@ def _integers(name: str, values: Any) -> Array:
         ) from error
     if array.ndim != 1:
         raise (TypeError if array.ndim == 0 else ValueError)(
-            f"{name} must be one flat array of integers; found {_checks.describe(values)} with "
+            f"{name} must be one flat array of integers; found {checks.describe(values)} with "
             f"shape {array.shape}. Flatten it, and say where documents end with offsets"
         )
     if array.size == 0:

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._array_file import ArrayFile, Writer
-from .._arrays import blocks
-from .._kernels.partition import count_words
-from .._typing import Array, Ids, Integers
-from .._workers import Workers
+from .._kernels.count.partition import count_words
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import blocks
+from .._util.workers import Workers
 from ._spellings import Spellings
 from ._vocabulary import Vocabulary
 

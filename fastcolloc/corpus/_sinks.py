@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from .._array_file import ArrayFile, writing
-from .._arrays import BLOCK
-from .._files import PathLike, path_of
-from .._typing import Ids, Integers
+from .._util.aliases import Ids, Integers
+from .._util.arrays import BLOCK
+from .._util.files import PathLike, path_of
 from ._saved import KIND, Parts, Sources, read_corpus, write_words_and_sources
 from ._vocabulary import Vocabulary
 

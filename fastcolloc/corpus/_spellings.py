@@ -6,11 +6,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks, offsets_of
-from .._kernels import tokens, words
-from .._kernels.word_table import WordTable
-from .._typing import Array, Bytes, Ids, Integers, Token
+from .._kernels.containers.word_table import WordTable
+from .._kernels.text import packed_words
+from .._kernels.text.token_encoder import TokenEncoder, decode
+from .._util import checks
+from .._util.aliases import Array, Bytes, Ids, Integers, Token
+from .._util.arrays import blocks, offsets_of
 
 _ALL = slice(None)
 
@@ -52,7 +53,7 @@ class Spellings:
         return ids
 
     def strings(self, ids: Array | slice = _ALL) -> list[str]:
-        return tokens.decode(self.text, *self._bounds(ids))
+        return decode(self.text, *self._bounds(ids))
 
     def tokens(self, ids: Array | slice = _ALL) -> Sequence[Token]:
         """The words as they would be given: a tagged one as (form, tag)."""
@@ -64,23 +65,23 @@ class Spellings:
 
     def take(self, ids: Array | slice) -> "Spellings":
         suffixes = None if self.suffixes is None else self.suffixes[ids]
-        return Spellings(*words.gather(self.text, *self._bounds(ids)), suffixes)
+        return Spellings(*packed_words.gather(self.text, *self._bounds(ids)), suffixes)
 
     def forms(self) -> "Spellings":
         if self.suffixes is None:
             return self
         starts, ends = self._bounds(_ALL)
-        return Spellings(*words.gather(self.text, starts, ends - self.suffixes))
+        return Spellings(*packed_words.gather(self.text, starts, ends - self.suffixes))
 
     def tags(self) -> "Spellings":
         """Each word's tag; empty where it has none."""
         ends = self.offsets[1:]
         starts = ends if self.suffixes is None else ends - np.maximum(self.suffixes - 1, 0)
-        return Spellings(*words.gather(self.text, starts, ends))
+        return Spellings(*packed_words.gather(self.text, starts, ends))
 
     def argsort(self) -> Integers:
         """The order of the words by code point."""
-        return words.argsort(self.text, self.offsets)
+        return packed_words.argsort(self.text, self.offsets)
 
     def _bounds(self, ids: Array | slice) -> tuple[Integers, Integers]:
         starts, ends = self.offsets[:-1][ids], self.offsets[1:][ids]
@@ -147,7 +148,7 @@ def spell(given: Iterable[Any], name: str = "words") -> tuple[Spellings, Ids]:
     return spellings_of(encoder)[0], places
 
 
-def token_encoder(name: str | None = None) -> tokens.TokenEncoder:
+def token_encoder(name: str | None = None) -> TokenEncoder:
     """An encoder that explains bad input: in the argument `name`, or else in documents."""
 
     def as_token(token: object, document: int) -> Token:
@@ -155,16 +156,16 @@ def token_encoder(name: str | None = None) -> tokens.TokenEncoder:
             case [str(form), str(tag)]:
                 return form, tag
         place = name or f"document {document:,}"
-        hint = "; for integer ids use Corpus.from_ids" if _checks.is_integer(token) else ""
+        hint = "; for integer ids use Corpus.from_ids" if checks.is_integer(token) else ""
         raise TypeError(
-            f"{place} holds {_checks.describe(token)}, but a token must be a str, a (form, tag) "
+            f"{place} holds {checks.describe(token)}, but a token must be a str, a (form, tag) "
             f"pair of them, or None for a gap{hint}"
         )
 
-    return tokens.TokenEncoder(_as_tokens, as_token)
+    return TokenEncoder(_as_tokens, as_token)
 
 
-def spellings_of(encoder: tokens.TokenEncoder) -> tuple[Spellings, Integers]:
+def spellings_of(encoder: TokenEncoder) -> tuple[Spellings, Integers]:
     """The words that an encoder has met, and how often."""
     text, offsets, counts = encoder.words.contents()
     return Spellings(text, offsets, encoder.suffix_lengths()), counts
@@ -172,7 +173,7 @@ def spellings_of(encoder: tokens.TokenEncoder) -> tuple[Spellings, Integers]:
 
 def refuse_text(place: str, text: object) -> NoReturn:
     raise TypeError(
-        f"{place} is {_checks.describe(text)}, but documents must be lists of tokens. "
+        f"{place} is {checks.describe(text)}, but documents must be lists of tokens. "
         "For text use Corpus.from_texts; for a file, fc.read"
     )
 

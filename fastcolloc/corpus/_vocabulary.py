@@ -9,9 +9,9 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._arrays import blocks, frozen
-from .._typing import Array, Ids, Integers, Mask
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers, Mask
+from .._util.arrays import blocks, frozen
 from ._spellings import Spellings, merge, spell
 
 _WORDS_AT_A_TIME = 4096
@@ -55,7 +55,7 @@ class Vocabulary(Sequence[str]):
         ):
             raise ValueError(
                 f"counts must be {len(self):,} whole numbers, 0 or more, one for each word; "
-                f"found {_checks.describe(counts)}"
+                f"found {checks.describe(counts)}"
             )
         self._counts = given.astype(np.int64)
 
@@ -131,9 +131,9 @@ class Vocabulary(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
             return self._spellings.strings(index)
-        if not _checks.is_integer(index):
+        if not checks.is_integer(index):
             raise TypeError(
-                f"a vocabulary is indexed by id; found {_checks.describe(index)}. "
+                f"a vocabulary is indexed by id; found {checks.describe(index)}. "
                 "For a word's id use vocabulary.index(word)"
             )
         if not -len(self) <= index < len(self):
@@ -187,7 +187,7 @@ class Vocabulary(Sequence[str]):
     def _matching(self, words: Any, name: str) -> Mask:
         """Which words the argument `name` selects. A bare form matches under every tag."""
         if isinstance(words, str) or not isinstance(words, Iterable):
-            _checks.strings(name, words)
+            checks.strings(name, words)
         named = spell(words, name)[0]
         if self._spellings.suffixes is None:
             ids = named.encode(self._spellings.table)
@@ -252,7 +252,7 @@ def distinct_spellings(words: Any, name: str) -> Spellings:
     if isinstance(words, str | bytes | Set) or not isinstance(words, Iterable):
         raise TypeError(
             f"{name} must be a list of words in the order of their ids; "
-            f"found {_checks.describe(words)}"
+            f"found {checks.describe(words)}"
         )
     spellings, places = spell(words, name)
     if len(spellings) < len(places):

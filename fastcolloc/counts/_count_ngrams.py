@@ -1,9 +1,9 @@
 """Counts n-grams."""
 
-from .. import _checks
-from .._memory import Budget
-from .._typing import Documents
-from .._workers import SMALL_WORK, Workers
+from .._util import checks
+from .._util.aliases import Documents
+from .._util.memory import Budget
+from .._util.workers import SMALL_WORK, Workers
 from ..corpus import Corpus
 from ._ngram_passes import count_locally
 from ._ngram_plan import NgramOptions
@@ -54,7 +54,7 @@ def count_ngrams(
     (2, 5)
     """
     options = NgramOptions.checked(n, min_count, min_df, df)
-    if _checks.flag("subpatterns", subpatterns) and options.lengths[-1] > LONGEST_WITH_SUBPATTERNS:
+    if checks.flag("subpatterns", subpatterns) and options.lengths[-1] > LONGEST_WITH_SUBPATTERNS:
         raise ValueError(
             f"subpatterns=True needs n of {LONGEST_WITH_SUBPATTERNS} or less; found {n!r}. "
             "Count the longer n-grams without it"

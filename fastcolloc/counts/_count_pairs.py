@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._arrays import blocks, even_ranges, offsets_of
-from .._kernels.pairs import PairKernel, distinct_words
-from .._kernels.partition import LARGEST_WINDOW
-from .._memory import Budget, result_too_large
-from .._typing import Documents, Ids, Integers
-from .._workers import SMALL_WORK, Workers, per_thread
+from .._kernels.count.pairs import PairKernel, distinct_words
+from .._kernels.count.partition import LARGEST_WINDOW
+from .._util.aliases import Documents, Ids, Integers
+from .._util.arrays import blocks, even_ranges, offsets_of
+from .._util.memory import Budget, result_too_large
+from .._util.workers import SMALL_WORK, Workers, per_thread
 from ..corpus import Corpus, Vocabulary
 from ..corpus._vocabulary import changed_ids
 from ._ngram_passes import TASKS_A_WORKER

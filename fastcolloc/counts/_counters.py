@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from .._typing import Documents
+from .._util.aliases import Documents
 from ..corpus import Corpus
 from ._count_ngrams import count_ngrams
 from ._count_pairs import count_pairs

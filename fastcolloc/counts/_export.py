@@ -13,8 +13,8 @@ from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 
-from .. import _checks, _display
-from .._typing import Array
+from .._util import checks, display
+from .._util.aliases import Array
 
 Columns: TypeAlias = dict[str, Array]
 
@@ -24,7 +24,7 @@ _FORMULA = re.compile(r"(?<![^;\r\n])(?=['\s]*[-+=@－＋＝＠])")
 
 
 def to_pandas(columns: Columns) -> Any:
-    pandas = _checks.import_extra("pandas", "frames")
+    pandas = checks.import_extra("pandas", "frames")
 
     def converted(column: Array) -> Any:
         if column.dtype == object:
@@ -40,7 +40,7 @@ def to_pandas(columns: Columns) -> Any:
 
 
 def to_arrow(columns: Columns) -> Any:
-    arrow = _checks.import_extra("pyarrow", "frames")
+    arrow = checks.import_extra("pyarrow", "frames")
 
     def converted(column: Array) -> Any:
         if column.dtype == object:
@@ -60,7 +60,7 @@ def write_tsv(parts: Iterable[Columns], file: BinaryIO) -> None:
     """One row a line, fit for a pipe that ends on a terminal as well as for a spreadsheet."""
 
     def escaped(word: str) -> str:
-        return _no_formula(_display.printable(word))
+        return _no_formula(display.printable(word))
 
     _write_delimited(parts, file, escaped, delimiter="\t", lineterminator="\n")
 
@@ -75,11 +75,11 @@ def write_jsonl(parts: Iterable[Columns], file: BinaryIO) -> None:
         }
         rows = zip(*(column.tolist() for column in finite.values()), strict=True)
         lines = "".join(encode(dict(zip(part, row, strict=True))) + "\n" for row in rows)
-        file.write(_display.for_json(lines).encode())
+        file.write(display.for_json(lines).encode())
 
 
 def write_parquet(parts: Iterable[Columns], file: BinaryIO) -> None:
-    parquet = _checks.import_extra("pyarrow.parquet", "frames")
+    parquet = checks.import_extra("pyarrow.parquet", "frames")
     tables = map(to_arrow, parts)
     first = next(tables)
     with parquet.ParquetWriter(file, first.schema) as writer:

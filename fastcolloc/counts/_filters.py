@@ -6,10 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks
-from .._kernels.trie import Trie
-from .._typing import Ids, Mask
+from .._kernels.containers.trie import Trie
+from .._util import checks
+from .._util.aliases import Ids, Mask
+from .._util.arrays import blocks
 from ..corpus import Vocabulary
 from ._rows import Rows
 
@@ -82,7 +82,7 @@ def _tag_patterns(
     vocabulary: Vocabulary, lengths: Sequence[int], tags: Iterable[str]
 ) -> list[list[Mask]]:
     """For each pattern and each of its slots, the words that fit."""
-    patterns = [pattern.split() for pattern in _checks.strings("tags", tags)]
+    patterns = [pattern.split() for pattern in checks.strings("tags", tags)]
     fitting = cache(lambda slot: vocabulary._with_tags([slot], "tags"))
     masks = [list(map(fitting, pattern)) for pattern in patterns]
     for length in lengths:

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from .._arrays import even_ranges
-from .._kernels.ngrams import NgramKernel
-from .._memory import Budget, result_too_large
-from .._typing import Array, Ids, Integers
-from .._workers import SMALL_WORK, Workers, per_thread
+from .._kernels.count.ngrams import NgramKernel
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import even_ranges
+from .._util.memory import Budget, result_too_large
+from .._util.workers import SMALL_WORK, Workers, per_thread
 from ..corpus import Corpus
 from ..corpus._vocabulary import changed_ids
 from ._ngram_plan import Found, NgramOptions, Pass, plan

@@ -10,9 +10,9 @@ from typing import Any, Generic, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import offsets_of
-from .._typing import Array, Integers, Mask
+from .._util import checks
+from .._util.aliases import Array, Integers, Mask
+from .._util.arrays import offsets_of
 from ._rows import length_range
 
 # Keeps a partition's counts within 32 bits, and each of its loops short enough for Ctrl-C.
@@ -45,9 +45,9 @@ class NgramOptions:
 
     @classmethod
     def checked(cls, n: Any, min_count: Any, min_df: Any, df: Any) -> "NgramOptions":
-        min_count = _checks.integer("min_count", min_count, 1)
-        min_df = _checks.integer("min_df", min_df, 1)
-        return cls(length_range(n), min_count, min_df, _checks.flag("df", df) or min_df > 1)
+        min_count = checks.integer("min_count", min_count, 1)
+        min_df = checks.integer("min_df", min_df, 1)
+        return cls(length_range(n), min_count, min_df, checks.flag("df", df) or min_df > 1)
 
     @property
     def whole(self) -> bool:

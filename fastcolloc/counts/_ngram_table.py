@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import blocks, frozen, offsets_of
-from .._memory import require_room
-from .._typing import Array, Ids, Integers, Mask
-from .._workers import interruptible
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers, Mask
+from .._util.arrays import blocks, frozen, offsets_of
+from .._util.memory import require_room
+from .._util.workers import interruptible
 from ..corpus import Vocabulary
 from ._filters import maximal_rows
 from ._rows import Rows, summed
@@ -63,7 +63,7 @@ class NgramCounts(Table):
         n : int
             A length that was counted.
         """
-        return frozen(self._rows[self._among_lengths(_checks.integer("n", n, 1))[0]].ids)
+        return frozen(self._rows[self._among_lengths(checks.integer("n", n, 1))[0]].ids)
 
     def __len__(self) -> int:
         return sum(map(len, self._rows.values()))

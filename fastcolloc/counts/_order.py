@@ -5,19 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import row_keys
-from .._typing import Array, Floats, Ids, Integers
-from .._workers import interruptible
+from .._util import checks
+from .._util.aliases import Array, Floats, Ids, Integers
+from .._util.arrays import row_keys
+from .._util.workers import interruptible
 from ..corpus import Vocabulary
 
 
 def check_limits(top: int | None, min_score: float | None) -> None:
     """Refuse a bad `top` or `min_score`, before the work that they limit."""
     if top is not None:
-        _checks.integer("top", top, 0)
+        checks.integer("top", top, 0)
     if min_score is not None:
-        _checks.real("min_score", min_score)
+        checks.real("min_score", min_score)
 
 
 def best_first(

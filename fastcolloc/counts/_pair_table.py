@@ -7,11 +7,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from .. import _checks
-from .._arrays import blocks, even_ranges, frozen, offsets_of
-from .._memory import require_room
-from .._typing import Array, Ids, Integers, Mask
-from .._workers import Workers, interruptible
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers, Mask
+from .._util.arrays import blocks, even_ranges, frozen, offsets_of
+from .._util.memory import require_room
+from .._util.workers import Workers, interruptible
 from ..corpus import Vocabulary
 from ..corpus._vocabulary import distinct_spellings
 from ..measures import local_mi, pmi
@@ -131,9 +131,9 @@ class PairCounts(Table):
         workers : int, optional
             Threads; all usable cores by default.
         """
-        if not 0 <= _checks.real("smoothing", smoothing) <= 1:
+        if not 0 <= checks.real("smoothing", smoothing) <= 1:
             raise ValueError(f"smoothing must be from 0 to 1, such as 0.75; found {smoothing}")
-        shift = _checks.positive("shift", shift)
+        shift = checks.positive("shift", shift)
         log_of_base(base)
         focus, context, total = self._all_marginals
         if smoothing != 1 and context.any():

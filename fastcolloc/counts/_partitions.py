@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._arrays import offsets_of
-from .._kernels.partition import Sweep, count_words
-from .._typing import Ids, Integers
-from .._workers import Workers
+from .._kernels.count.partition import Sweep, count_words
+from .._util.aliases import Ids, Integers
+from .._util.arrays import offsets_of
+from .._util.workers import Workers
 
 # A cursor that lies past any records, so that its word is skipped.
 SKIP = 2**62

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._arrays import blocks
-from .._kernels.patterns import Matcher
-from .._kernels.trie import Trie
-from .._memory import Budget
-from .._typing import Ids, Integers
-from .._workers import Workers
+from .._kernels.containers.trie import Trie
+from .._kernels.search.trie_matcher import Matcher
+from .._util.aliases import Ids, Integers
+from .._util.arrays import blocks
+from .._util.memory import Budget
+from .._util.workers import Workers
 from ..corpus import Corpus
 
 Slots: TypeAlias = tuple[int, ...]

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from .. import _display
-from .._arrays import blocks, frozen
-from .._files import PathLike, replacing
 from .._listing import Listing
-from .._typing import Array, Floats, Ids
+from .._util import display
+from .._util.aliases import Array, Floats, Ids
+from .._util.arrays import blocks, frozen
+from .._util.files import PathLike, replacing
 from ..corpus import Vocabulary
 from . import _export
 
@@ -167,7 +167,7 @@ class Ranking(Listing[Row]):
         )
 
     def _aligned(self) -> list[str]:
-        return _display.aligned(*self._cells(marginals=False))
+        return display.aligned(*self._cells(marginals=False))
 
     def _cells(self, *, marginals: bool) -> tuple[list[list[str]], list[bool]]:
         """A header and the rows as they are shown, and which columns keep to the right."""
@@ -175,13 +175,13 @@ class Ranking(Listing[Row]):
         if marginals:
             columns = {k: column for k, column in self._columns().items() if column.dtype != object}
         numbers = [*columns.items(), *[(self._measure, self._scores)] * (not marginals)]
-        header = ["", "words", *(_display.printable(name) for name, _ in numbers)]
+        header = ["", "words", *(display.printable(name) for name, _ in numbers)]
         words = _joined(self._vocabulary._words_at(self._ids), self._ids)
         rows = zip(words, *(column.tolist() for _, column in numbers), strict=True)
         cells = [
             [
                 str(place),
-                _display.shortened(_display.printable(text), _WIDEST_CELL),
+                display.shortened(display.printable(text), _WIDEST_CELL),
                 *map(_number, values),
             ]
             for place, (text, *values) in enumerate(rows, 1)

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._arrays import offsets_of, row_keys
-from .._typing import Array, Ids, Integers
-from .._workers import Workers
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import offsets_of, row_keys
+from .._util.workers import Workers
 
 LONGEST_NGRAM = 16
 
@@ -41,7 +41,7 @@ def length_range(n: Any) -> range:
         n = (n, n)
     elif len(n) != 2:
         raise ValueError(f"n must be one length or an inclusive (low, high); found {n!r}")
-    low, high = (_checks.integer("n", length, 1, LONGEST_NGRAM) for length in n)
+    low, high = (checks.integer("n", length, 1, LONGEST_NGRAM) for length in n)
     if low > high:
         raise ValueError(f"n must be (low, high); found {n!r}. Write ({high}, {low})")
     return range(low, high + 1)

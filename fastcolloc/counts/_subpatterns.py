@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from .._memory import Budget
-from .._workers import Workers
+from .._util.memory import Budget
+from .._util.workers import Workers
 from ..corpus import Corpus
 from ..measures._cells import subpatterns
 from ..measures._registry import Measure

@@ -10,11 +10,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._arrays import blocks
-from .._kernels.marginals import floats_at
-from .._typing import Array, Floats, Ids, Integers, Mask
-from .._workers import Workers, interruptible
+from .._kernels.numeric.marginals import floats_at
+from .._util import checks
+from .._util.aliases import Array, Floats, Ids, Integers, Mask
+from .._util.arrays import blocks
+from .._util.workers import Workers, interruptible
 from ..corpus import Vocabulary
 from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
 from ._filters import WordFilter, Words
@@ -205,13 +205,13 @@ class Table(Mapping[tuple[str, ...], Any]):
         """
         lengths = self._lengths if n is None else self._among_lengths(n)
         words = WordFilter(self.vocabulary, lengths, stopwords, include, exclude, tags)
-        maximal = _checks.flag("maximal", maximal)
+        maximal = checks.flag("maximal", maximal)
         keep = np.ones(len(self), np.bool_)
         if mask is not None:
-            keep &= _checks.mask("mask", mask, len(self), "rows")
+            keep &= checks.mask("mask", mask, len(self), "rows")
         if min_count is not None:
-            keep &= self.counts >= _checks.real("min_count", min_count)
-        if min_df is not None and (min_df := _checks.integer("min_df", min_df, 1)) > 1:
+            keep &= self.counts >= checks.real("min_count", min_count)
+        if min_df is not None and (min_df := checks.integer("min_df", min_df, 1)) > 1:
             keep &= self._df_for("min_df") >= min_df
         table = self._where(keep)
         return (table if n is None else table._of_lengths(lengths))._refined(words, maximal)
@@ -294,7 +294,7 @@ class Table(Mapping[tuple[str, ...], Any]):
 
     def __radd__(self, other: int) -> Self:
         # sum() starts from 0.
-        return self if _checks.is_integer(other) and other == 0 else NotImplemented
+        return self if checks.is_integer(other) and other == 0 else NotImplemented
 
     def __len__(self) -> int:
         return len(self.counts)

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .. import _checks
-from .._typing import Array, Integers, Mask
+from .._util import checks
+from .._util.aliases import Array, Integers, Mask
 
 WIDEST_WINDOW = 1000
 # Scores multiply marginals, and the product must stay within a double's range.
@@ -78,18 +78,18 @@ def window_of(window: Any, weights: Any = "flat") -> Window:
         if not (isinstance(weights, str) and weights == "flat"):
             raise ValueError(
                 f"weights must be 'flat' with window='document', which has no distances; "
-                f"found {_checks.describe(weights)}"
+                f"found {checks.describe(weights)}"
             )
         return Window(None)
     sides = sides_of(window)
     if isinstance(weights, str):
-        return Window(sides, _checks.choice("weights", weights, ("flat", "harmonic", "linear")))
+        return Window(sides, checks.choice("weights", weights, ("flat", "harmonic", "linear")))
     if not isinstance(weights, Sequence | np.ndarray) or np.ndim(weights) != 1:
         raise TypeError(
             "weights must be 'flat', 'harmonic', 'linear' or a list with one number a distance; "
-            f"found {_checks.describe(weights)}"
+            f"found {checks.describe(weights)}"
         )
-    numbers = tuple(_checks.real("weights", weight) for weight in weights)
+    numbers = tuple(checks.real("weights", weight) for weight in weights)
     if len(numbers) != max(sides):
         raise ValueError(
             f"weights must have one number for each distance from 1 to {max(sides)}; "
@@ -97,7 +97,7 @@ def window_of(window: Any, weights: Any = "flat") -> Window:
         )
     if not (any(numbers) and are_weights(np.array(numbers)).all()):
         raise ValueError(
-            f"weights must each be {WEIGHT_RANGE}, and not all 0; found {_checks.describe(weights)}"
+            f"weights must each be {WEIGHT_RANGE}, and not all 0; found {checks.describe(weights)}"
         )
     return Window(sides, numbers)
 
@@ -110,10 +110,10 @@ def are_weights(values: Array) -> Mask:
 def sides_of(window: Any) -> tuple[int, int]:
     """The tokens to the left and right that the argument `window` asks for."""
     if not isinstance(window, tuple | list):
-        return (_checks.integer("window", window, 1, WIDEST_WINDOW),) * 2
+        return (checks.integer("window", window, 1, WIDEST_WINDOW),) * 2
     if len(window) != 2:
         raise ValueError(f"window must be a number of tokens or (left, right); found {window!r}")
-    left, right = (_checks.integer("window", side, 0, WIDEST_WINDOW) for side in window)
+    left, right = (checks.integer("window", side, 0, WIDEST_WINDOW) for side in window)
     if left == right == 0:
         raise ValueError("window must reach at least one token; found (0, 0)")
     return left, right

@@ -4,7 +4,7 @@ Workers keep the text as shards of ids. A count sends each key to one task, so f
 the whole corpus, and only the result and the vocabulary reach the client.
 """
 
-from .._checks import import_extra
+from .._util.checks import import_extra
 
 import_extra("distributed", "dask")
 

@@ -7,8 +7,8 @@ from typing import Any
 import dask
 import distributed
 
-from .._memory import SMALLEST_BUDGET, parse_size
-from .._workers import Workers
+from .._util.memory import SMALLEST_BUDGET, parse_size
+from .._util.workers import Workers
 
 # Enough that no thread has more than a small share of the work, or of the data.
 TASKS_A_THREAD = 4

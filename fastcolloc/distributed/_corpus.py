@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import dask
 
-from .. import _checks
-from .._typing import Ids, Integers
+from .._util import checks
+from .._util.aliases import Ids, Integers
 from ..corpus import Vocabulary, _drop
 from ..corpus._saved import Parts
 from ..corpus._sinks import MemorySink
-from ..corpus._tokenizers import text_options
+from ..encoding._tokenizers import text_options
 from ..readers._options import read_options
 from ..readers._sources import files_of
 from . import _cluster, _shards
@@ -130,14 +130,14 @@ def read(
 def checked(corpus: object) -> ShardedCorpus:
     if not isinstance(corpus, ShardedCorpus):
         raise TypeError(
-            f"corpus must come from fastcolloc.distributed.read; found {_checks.describe(corpus)}. "
+            f"corpus must come from fastcolloc.distributed.read; found {checks.describe(corpus)}. "
             "For a local corpus use the function of the same name in fastcolloc"
         )
     return corpus
 
 
 def threads_a_task(workers: int | None) -> int:
-    return 1 if workers is None else _checks.integer("workers", workers, 1)
+    return 1 if workers is None else checks.integer("workers", workers, 1)
 
 
 def _encode_collection(source: Any, options: dict[str, Any]) -> list[Any]:

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import counts
-from .._arrays import offsets_of
-from .._kernels.words import gather
-from .._memory import Budget
-from .._typing import Ids, Integers
-from .._workers import Workers
+from .._kernels.text.packed_words import gather
+from .._util.aliases import Ids, Integers
+from .._util.arrays import offsets_of
+from .._util.memory import Budget
+from .._util.workers import Workers
 from ..counts._ngram_passes import PartitionCounter, rows_of, size_of
 from ..counts._ngram_plan import Found, NgramOptions, Pass, plan
 from ..counts._partitions import Partitions

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from .. import counts
-from .._arrays import even_ranges
-from .._memory import Budget
-from .._typing import Integers
-from .._workers import Workers
+from .._util.aliases import Integers
+from .._util.arrays import even_ranges
+from .._util.memory import Budget
+from .._util.workers import Workers
 from ..corpus._ids import word_counts
 from ..counts._count_pairs import RowBlock, count_rows, matrix_of, most_entries, table_of
 from ..counts._windows import WeightsLike, Window, WindowLike, window_of

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from fsspec.utils import read_block
 
 from ..corpus import Corpus
-from ..corpus._inputs import is_missing
 from ..corpus._saved import Parts
+from ..encoding._inputs import is_missing
 from ..readers._decode import compression_of
 from ..readers._options import ReadOptions
 from ..readers._read import piece_of

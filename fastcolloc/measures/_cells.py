@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._typing import Floats
+from .._util.aliases import Floats
 from ._registry import Subcounts, WordCounts, floats
 
 _SMALLEST = np.finfo(np.float64).tiny

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._typing import Floats
+from .._util.aliases import Floats
 from ._information import observed_over_expected, pmi
 from ._registry import WordCounts, floats, logarithm, measure, nan_if_unseen, product
 

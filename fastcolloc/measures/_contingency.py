@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._kernels.hypergeometric import log_right_tails
-from .._typing import Floats
+from .._kernels.numeric.hypergeometric import log_right_tails
+from .._util.aliases import Floats
 from ._cells import (
     cell_entropy,
     divergence,

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._arrays import blocks
-from .._typing import Array, Floats
+from .._util.aliases import Array, Floats
+from .._util.arrays import blocks
 from ._cells import pattern_counts
 from ._registry import Subcounts, WordCounts, floats, logarithm, measure, nan_if_unseen, product
 

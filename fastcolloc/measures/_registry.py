@@ -10,8 +10,8 @@ from typing import Any, ParamSpec, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
-from .._typing import Array, Floats
+from .._util import checks
+from .._util.aliases import Array, Floats
 
 MeasureLike: TypeAlias = str | Callable[..., ArrayLike]
 WordCounts: TypeAlias = Sequence[ArrayLike]
@@ -98,7 +98,7 @@ def measure(
             if isinstance(word_counts, str) or not isinstance(word_counts, Sequence | np.ndarray):
                 raise TypeError(
                     "word_counts must be a tuple with a count, or an array of them, for each "
-                    f"word; found {_checks.describe(word_counts)}"
+                    f"word; found {checks.describe(word_counts)}"
                 )
             entry.check_length(len(word_counts) or 1)
             with np.errstate(all="ignore"):
@@ -117,7 +117,7 @@ def resolve(given: MeasureLike) -> Measure:
     if callable(given):
         known = _BY_NAME.get(getattr(given, "__name__", ""))
         return known if known is not None and known.function is given else _inspect(given)
-    return _BY_NAME[_checks.choice("measure", given, sorted(_BY_NAME))]
+    return _BY_NAME[checks.choice("measure", given, sorted(_BY_NAME))]
 
 
 def floats(values: ArrayLike) -> Floats:
@@ -142,7 +142,7 @@ def logarithm(values: Floats, base: float) -> Floats:
 
 
 def log_of_base(base: float) -> float:
-    if _checks.positive("base", base) <= 1:
+    if checks.positive("base", base) <= 1:
         raise ValueError(f"base must be above 1, such as 2, math.e or 10; found {base}")
     return math.log(base)
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from .. import _checks
+from .._util import checks
 from ..counts import Ranking
 
 if TYPE_CHECKING:
@@ -12,23 +12,23 @@ if TYPE_CHECKING:
 def best_rows(ranking: object, top: int | None) -> Ranking:
     if not isinstance(ranking, Ranking):
         raise TypeError(
-            f"ranking must be a Ranking; found {_checks.describe(ranking)}. "
+            f"ranking must be a Ranking; found {checks.describe(ranking)}. "
             "Make one with fc.collocations or a table's rank method"
         )
     if not len(ranking):
         raise ValueError("ranking has no rows to draw. Lower min_count, or loosen its filters")
-    return ranking if top is None else ranking[: _checks.integer("top", top, 1)]
+    return ranking if top is None else ranking[: checks.integer("top", top, 1)]
 
 
 def axes_of(ax: "Axes | None", inches: tuple[float, float]) -> "Axes":
     """The caller's axes, or those of a new figure of this size."""
     if ax is None:
-        pyplot = _checks.import_extra("matplotlib.pyplot", "plot")
+        pyplot = checks.import_extra("matplotlib.pyplot", "plot")
         ax = pyplot.subplots(figsize=inches, layout="constrained")[1]
     return checked_axes(ax)
 
 
 def checked_axes(ax: object) -> "Axes":
-    if not isinstance(ax, _checks.import_extra("matplotlib.axes", "plot").Axes):
-        raise TypeError(f"ax must be one Matplotlib Axes; found {_checks.describe(ax)}")
+    if not isinstance(ax, checks.import_extra("matplotlib.axes", "plot").Axes):
+        raise TypeError(f"ax must be one Matplotlib Axes; found {checks.describe(ax)}")
     return ax  # type: ignore[no-any-return]

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import _checks, _display
-from .._arrays import concatenated_ranges
-from .._typing import Floats
+from .._util import checks, display
+from .._util.aliases import Floats
+from .._util.arrays import concatenated_ranges
 from ..counts import PairCounts, Ranking
 from ..measures._registry import MeasureLike, resolve
 from ._arguments import axes_of, best_rows
@@ -74,18 +74,18 @@ def heatmap(
     """
     if not isinstance(pairs, PairCounts):
         raise TypeError(
-            f"pairs must be a PairCounts; found {_checks.describe(pairs)}. "
+            f"pairs must be a PairCounts; found {checks.describe(pairs)}. "
             "Make one with fc.count_pairs(corpus)"
         )
     ids = _ids_of(pairs, words)
     scores = np.ma.masked_invalid(_scores_among(pairs, ids, measure))
     (name, *labels), style = labels_of([resolve(measure).name, *(pairs.vocabulary[i] for i in ids)])
-    side = 0.35 * len(ids) + _INCHES_A_LETTER * max(map(_display.width, labels))
+    side = 0.35 * len(ids) + _INCHES_A_LETTER * max(map(display.width, labels))
     side = min(max(side, 3), _MOST_INCHES)
     ax = axes_of(ax, (side + 1.6, side + 0.3))
     reach = (np.abs(scores).max() if scores.count() else 0) or 1
     signed = bool((scores.filled(0) < 0).any())
-    colours = _checks.import_extra("matplotlib", "plot").colormaps["RdBu" if signed else "Blues"]
+    colours = checks.import_extra("matplotlib", "plot").colormaps["RdBu" if signed else "Blues"]
     image = ax.imshow(
         scores, cmap=colours.with_extremes(bad="0.8"), vmin=-reach * signed, vmax=reach
     )
@@ -98,7 +98,7 @@ def heatmap(
 
 def _ids_of(pairs: PairCounts, words: Iterable[str]) -> list[int]:
     ids: list[int] = []
-    for word in _checks.strings("words", words):
+    for word in checks.strings("words", words):
         matches = np.flatnonzero(pairs.vocabulary._matching([word], "words")).tolist()
         if not matches:
             raise ValueError(pairs.vocabulary._explain_unknown(word))

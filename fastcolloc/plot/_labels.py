@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from .. import _checks, _display
+from .._util import checks, display
 
 _WIDEST_LABEL = 40
 _HANGUL = re.compile("[\u3131-\u318e\uac00-\ud7a3]")
@@ -24,8 +24,8 @@ _PREFERRED_FONTS = (
 
 def labels_of(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
     """What to draw for these texts, and the text properties to draw it with."""
-    matplotlib = _checks.import_extra("matplotlib", "plot")
-    labels = [_display.shortened(_readable(text), _WIDEST_LABEL) for text in texts]
+    matplotlib = checks.import_extra("matplotlib", "plot")
+    labels = [display.shortened(_readable(text), _WIDEST_LABEL) for text in texts]
     style: dict[str, Any] = {"parse_math": False, "usetex": False}
     if hangul := set(_HANGUL.findall("".join(labels))):
         if font := _font_with(hangul):
@@ -42,7 +42,7 @@ def labels_of(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
 
 
 def _readable(text: str) -> str:
-    return _JAMO.sub(_as_letter, unicodedata.normalize("NFC", _display.printable(text)))
+    return _JAMO.sub(_as_letter, unicodedata.normalize("NFC", display.printable(text)))
 
 
 def _as_letter(jamo: re.Match[str]) -> str:
@@ -53,7 +53,7 @@ def _as_letter(jamo: re.Match[str]) -> str:
 
 
 def _font_with(characters: set[str]) -> str | None:
-    fonts = _checks.import_extra("matplotlib.font_manager", "plot")
+    fonts = checks.import_extra("matplotlib.font_manager", "plot")
     for entry in _installed(fonts):
         # The "last resort" fonts have a box for every character.
         if "lastresort" not in entry.name.replace(" ", "").lower():

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from .._typing import Floats, Integers
+from .._util.aliases import Floats, Integers
 
 # An arrow's length where it runs level, and where it runs down.
 _STEP = np.array([7.5, 4.0])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .. import _display
+from .._util import display
 from ..counts import Ranking
 from ._arguments import axes_of, best_rows, checked_axes
 from ._labels import labels_of
@@ -50,7 +50,7 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
         raise ValueError("a network needs rows of two words or more. For single words, draw bars")
 
     labels, style = labels_of(words)
-    widths = np.array([_FRAME_WIDTH + _LETTER_WIDTH * _display.width(label) for label in labels])
+    widths = np.array([_FRAME_WIDTH + _LETTER_WIDTH * display.width(label) for label in labels])
     sizes = np.stack([widths, np.full(len(widths), _LABEL_HEIGHT)], axis=1)
     shape = 1.5 if ax is None else checked_axes(ax).bbox.width / ax.bbox.height
     centres, extent = laid_out(sizes, np.array(list(arrows)), shape)

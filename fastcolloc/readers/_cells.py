@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from ..corpus._pieces import Texts, Tokens
+from ..encoding._pieces import Texts, Tokens
 from ._sources import File
 
 _MOST_COLUMNS_LISTED = 40

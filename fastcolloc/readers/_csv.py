@@ -11,9 +11,9 @@ from contextlib import suppress
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
-from .. import _checks
-from ..corpus import _pieces
-from ..corpus._pieces import Texts, Tokens
+from .._util import checks
+from ..encoding import _pieces
+from ..encoding._pieces import Texts, Tokens
 from ._cells import folded, is_token_list, no_such_column, piece_of_cells, place_of
 from ._decode import chunks_of
 from ._options import ReadOptions
@@ -100,7 +100,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
                 cell = _token_list(cell) if cell.strip() else ""
                 if cell is None:
                     raise error(
-                        f"{_checks.describe(row[place])} is no token list, as those above are"
+                        f"{checks.describe(row[place])} is no token list, as those above are"
                     )
             # Joined files repeat their header.
             if row != header.cells or width == 1:

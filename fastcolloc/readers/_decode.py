@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO
 
-from ..corpus import _pieces
+from ..encoding import _pieces
 from ._sources import File
 
 # The modules are imported when needed: some builds of Python lack one.

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from .. import _checks
-from ..corpus import _pieces
-from ..corpus._pieces import Texts, Tokens
+from .._util import checks
+from ..encoding import _pieces
+from ..encoding._pieces import Texts, Tokens
 from ._cells import is_token_list, no_such_column, piece_of_cells, place_of
 from ._decode import lines_of
 from ._options import ReadOptions
@@ -39,7 +39,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
         if end < len(line):
             raise file.error(number, f"it is not JSON (more follows a value). {_ONE_A_LINE}")
         if type(record) is not dict:
-            raise file.error(number, f"found {_checks.describe(record)}. {_ONE_A_LINE}")
+            raise file.error(number, f"found {checks.describe(record)}. {_ONE_A_LINE}")
         if column in record:
             key = column
         elif key not in record:
@@ -71,9 +71,9 @@ def _checked(cell: Any, kind: type | None, file: File, number: int) -> Any:
         cell = str(cell)
     if not (isinstance(cell, str) or is_token_list(cell)):
         raise file.error(
-            number, f"the column holds {_checks.describe(cell)}, which is no text or token list"
+            number, f"the column holds {checks.describe(cell)}, which is no text or token list"
         )
     if kind not in (None, type(cell)):
         above = "texts" if kind is str else "token lists"
-        raise file.error(number, f"the column holds {_checks.describe(cell)}, but {above} above")
+        raise file.error(number, f"the column holds {checks.describe(cell)}, but {above} above")
     return cell

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .. import _checks
-from ..corpus._tokenizers import TextOptions, Tokenizer, text_options
+from .._util import checks
+from ..encoding._tokenizers import TextOptions, Tokenizer, text_options
 from ._decode import codec_of, compression_of
 from ._sources import File
 
@@ -71,12 +71,12 @@ def read_options(
 ) -> ReadOptions:
     """Check the options for these files. `workers` is the number of Kiwi's threads."""
     if format is not None:
-        _checks.choice("format", format, FORMATS)
-    _checks.choice("document", document, ("line", "paragraph", "file"))
+        checks.choice("format", format, FORMATS)
+    checks.choice("document", document, ("line", "paragraph", "file"))
     if not (column is None or isinstance(column, str)):
         column = _column_number("column", column, "a column's name")
     if not (separator is None or (isinstance(separator, str) and separator)):
-        raise TypeError(f"separator must be a character; found {_checks.describe(separator)}")
+        raise TypeError(f"separator must be a character; found {checks.describe(separator)}")
     token = _field("token", token, ("form", "lemma"))
     tag = None if tag is None else _field("tag", tag, ("upos", "xpos"))
 
@@ -86,7 +86,7 @@ def read_options(
         "document": document != "line",
         "column": column is not None,
         "separator": separator is not None,
-        "quoted": not _checks.flag("quoted", quoted),
+        "quoted": not checks.flag("quoted", quoted),
         "token": token != "form",
         "tag": tag != "upos",
         "tokenizer": tokenizer not in ("words", "whitespace"),
@@ -103,8 +103,8 @@ def read_options(
     if formats and "tokenizer" not in usable:
         text = TextOptions(
             whitespace_only=True,
-            lowercase=lowercase is not None and _checks.flag("lowercase", lowercase),
-            punctuation=_checks.choice("punctuation", punctuation, ("gap", "drop", "keep")),
+            lowercase=lowercase is not None and checks.flag("lowercase", lowercase),
+            punctuation=checks.choice("punctuation", punctuation, ("gap", "drop", "keep")),
             tag_separator=_tag_separator(separator) if format == "tagged" else None,
         )
     else:
@@ -121,16 +121,16 @@ def _format_of(file: File, column: object) -> str:
 
 def _field(name: str, value: object, known: Sequence[str]) -> str | int:
     if isinstance(value, str):
-        return _checks.choice(name, value, known)
+        return checks.choice(name, value, known)
     return _column_number(name, value, " or ".join(map(repr, known)))
 
 
 def _column_number(name: str, value: object, other: str) -> int:
-    if not _checks.is_integer(value):
+    if not checks.is_integer(value):
         raise TypeError(
-            f"{name} must be {other}, or a column's number; found {_checks.describe(value)}"
+            f"{name} must be {other}, or a column's number; found {checks.describe(value)}"
         )
-    return _checks.integer(f"{name}, as a column's number,", value, 1)
+    return checks.integer(f"{name}, as a column's number,", value, 1)
 
 
 def _tag_separator(separator: str | None) -> str:

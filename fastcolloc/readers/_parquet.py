@@ -4,8 +4,8 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from .. import _checks
-from ..corpus._pieces import Texts, Tokens
+from .._util import checks
+from ..encoding._pieces import Texts, Tokens
 from ._cells import is_token_list, no_such_column, piece_of_cells, place_of
 from ._decode import decompressed
 from ._options import ReadOptions
@@ -20,8 +20,8 @@ def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
 
 
 def _cells(file: File, column: str | int | None) -> Iterator[Any]:
-    arrow = _checks.import_extra("pyarrow", "frames")
-    parquet = _checks.import_extra("pyarrow.parquet", "frames")
+    arrow = checks.import_extra("pyarrow", "frames")
+    parquet = checks.import_extra("pyarrow.parquet", "frames")
     with decompressed(file) as stream:
         # Parquet's index is at its end, to which a compressed file is a long way.
         if stream.seekable():
@@ -42,7 +42,7 @@ def _cells(file: File, column: str | int | None) -> Iterator[Any]:
                     if not (cell is None or type(cell) is str or is_token_list(cell)):
                         raise file.error(
                             None,
-                            f"row {n_rows} of the column {name!r} holds {_checks.describe(cell)}, "
+                            f"row {n_rows} of the column {name!r} holds {checks.describe(cell)}, "
                             "which is no text or token list",
                         )
                     yield cell or ""

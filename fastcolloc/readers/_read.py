@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import IO, TypeAlias
 
-from .._files import PathLike
-from .._workers import usable_cores
+from .._util.files import PathLike
+from .._util.workers import usable_cores
 from ..corpus import Corpus
-from ..corpus._pieces import Piece
-from ..corpus._tokenizers import BadTaggedToken, Tokenizer
+from ..encoding._pieces import Piece
+from ..encoding._tokenizers import BadTaggedToken, Tokenizer
 from . import _conllu, _csv, _jsonl, _parquet, _text, _vertical
 from ._options import ReadOptions, read_options
 from ._sources import File, files_of

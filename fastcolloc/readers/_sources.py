@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import PurePath, PurePosixPath
 from typing import IO, Any
 
-from .. import _checks
+from .._util import checks
 
 _WILDCARD = re.compile(r"[*?[]")
 
@@ -86,7 +86,7 @@ def _files_of_one(source: Any) -> list[File]:
     if not isinstance(source, str | os.PathLike):
         raise TypeError(
             "source must be a path, a glob, a URL, '-', a binary file or a list of these; "
-            f"found {_checks.describe(source)}. For text in memory use Corpus.from_texts"
+            f"found {checks.describe(source)}. For text in memory use Corpus.from_texts"
         )
     name = os.fsdecode(source)
     if os.path.exists(name):

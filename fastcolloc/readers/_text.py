@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Iterable
 
-from ..corpus._pieces import RunningText
-from ..corpus._tokenizers import BadTaggedToken
+from ..encoding._pieces import RunningText
+from ..encoding._tokenizers import BadTaggedToken
 from ._decode import chunks_of, lines_of
 from ._options import ReadOptions
 from ._sources import File

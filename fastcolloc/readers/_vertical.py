@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from .._kernels.breaks import Break
-from .._typing import Token
-from ..corpus import _pieces
-from ..corpus._pieces import Tokens
-from ..corpus._tokenizers import is_punctuation
+from .._kernels.text.breaks import Break
+from .._util.aliases import Token
+from ..encoding import _pieces
+from ..encoding._pieces import Tokens
+from ..encoding._tokenizers import is_punctuation
 from ._decode import lines_of
 from ._options import ReadOptions
 from ._sources import File

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import _checks
 from .._array_file import ArrayFile, Writer, writing
-from .._files import PathLike
+from .._util import checks
+from .._util.files import PathLike
 from ..analysis._phrases import PhraseMerger
 from ..corpus import Corpus, _saved
 from ..counts import NgramCounts, PairCounts
@@ -37,7 +37,7 @@ def save(thing: Corpus | NgramCounts | PairCounts | PhraseMerger, path: PathLike
             return
     raise TypeError(
         "thing must be a Corpus, NgramCounts, PairCounts or PhraseMerger; found "
-        f"{_checks.describe(thing)}. The call is save(thing, path); a Ranking has to_csv"
+        f"{checks.describe(thing)}. The call is save(thing, path); a Ranking has to_csv"
     )
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from .._array_file import ArrayFile, Writer
-from .._arrays import blocks
-from .._typing import Array, Ids
+from .._util.aliases import Array, Ids
+from .._util.arrays import blocks
 from ..corpus._saved import read_vocabulary, write_vocabulary
 from ..counts import NgramCounts, PairCounts
 from ..counts._pair_table import csr

@@ -4,7 +4,7 @@ import unicodedata
 from unittest import mock
 
 import fastcolloc as fc
-from fastcolloc.corpus import _pieces
+from fastcolloc.encoding import _pieces
 
 # The compiled tokenizer takes 2,048 characters at a time, which only a repeated text crosses.
 REPEATS = (1, 1, 1, 1, 1, 3, 50, 700)

@@ -1,0 +1,1 @@
+"""The counts and the sentence rewriting behind gensim's phrase models."""

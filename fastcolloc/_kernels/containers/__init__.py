@@ -1,0 +1,1 @@
+"""Hash tables, buffers and sorts that the other kernels are built from."""

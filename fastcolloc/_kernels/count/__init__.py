@@ -1,0 +1,1 @@
+"""Counting every n-gram, window pair or sliding window of a corpus."""

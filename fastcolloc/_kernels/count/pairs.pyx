@@ -1,0 +1,299 @@
+"""Counts the words in the windows around each word, one row of the matrix at a time."""
+
+cimport cython
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport free
+
+from ..containers.buffer cimport Buffer, reserve, to_array
+from ..intrinsics cimport is_set, lowest_bit, prefetch
+from .partition cimport SIZE_BITS, WindowRecord
+from ..containers.sort_ids cimport LONGEST_RANK_SORT, sort_ids
+from ..typedefs cimport count_t, flag_t, position_t, slot_t, word_t
+
+import numpy as np
+
+
+cdef enum:
+    # Windows lie all over the corpus: ask for them this many occurrences ahead.
+    LOOK_AHEAD = 16
+    # A table for more words than this is too large for the cache, so its slots are asked for too.
+    MOST_CACHED_WORDS = 1 << 18
+    # Marks pay from one pair for every so many words of the vocabulary.
+    MARKED_SHARE = 256
+
+
+# How a row finds the slots that it has filled. The more pairs it has, the less each may cost,
+# and the more a scan over the vocabulary may.
+cdef enum Density:
+    LISTED   # in `used`, to be sorted
+    MARKED   # in `bits`
+    FULL     # by a scan of the table
+
+
+cdef struct Row:
+    count_t* table
+    uint64_t* bits
+    slot_t* used
+    Py_ssize_t n_used
+
+
+cdef inline void add(Row* row, Density density, slot_t word, count_t weight) noexcept nogil:
+    cdef count_t seen = row.table[word]
+    row.table[word] = seen + weight
+    if density == MARKED:
+        row.bits[word >> 6] |= 1ULL << (word & 63)
+    elif density == LISTED:
+        row.used[row.n_used] = word
+        row.n_used += seen == 0
+
+
+cdef inline void add_all(Row* row, Density density, const word_t* context, Py_ssize_t size,
+                         slot_t n_words) noexcept nogil:
+    """Called with a constant density, so that each gets a loop of its own."""
+    cdef Py_ssize_t k
+    for k in range(size):
+        add(row, density, min(<slot_t>context[k], n_words), 1)
+
+
+@cython.final
+cdef class PairKernel:
+    """One thread's table: the sums of one row, addressed by the context word's id.
+
+    `weights` has an integer for each place from `left` before the focus to the window's end, 0
+    for the focus itself. With None, every other token weighs 1. The slot past the last word
+    collects what does not count.
+    """
+
+    cdef slot_t n_words
+    cdef position_t left
+    cdef const count_t[::1] weights
+    cdef const flag_t[::1] stop
+    cdef count_t[::1] table
+    cdef uint64_t[::1] bits
+    cdef slot_t[:, ::1] used
+    cdef Buffer columns
+    cdef Buffer sums
+
+    def __init__(self, slot_t n_words, position_t left, const count_t[::1] weights,
+                 const flag_t[::1] stop not None):
+        self.n_words, self.left, self.weights, self.stop = n_words, left, weights, stop
+        self.table = np.zeros(n_words + 1, np.int64)
+        self.bits = np.zeros(n_words // 64 + 1, np.uint64)
+        self.used = np.empty((2, n_words + 2), np.uint32)
+
+    def __dealloc__(self):
+        free(self.columns.data)
+        free(self.sums.data)
+
+    def count(self, const word_t[::1] ids not None, const word_t[:, ::1] records not None,
+              const position_t[::1] bounds not None, slot_t first_word, tuple earlier not None):
+        """Add the windows records[bounds[i]:bounds[i + 1]] of first_word + i to its earlier row.
+
+        Rows go in and come out as (row offsets, sorted columns, sums).
+        """
+        cdef const position_t[::1] old_offsets = earlier[0]
+        cdef const word_t[::1] old_columns = earlier[1]
+        cdef const count_t[::1] old_sums = earlier[2]
+        row_offsets = np.zeros(bounds.shape[0], np.int64)
+        cdef position_t[::1] new_offsets = row_offsets
+        cdef const WindowRecord* windows = <const WindowRecord*>&records[0, 0]
+        cdef Row row = Row(&self.table[0], &self.bits[0], &self.used[0, 0], 0)
+        cdef Py_ssize_t i, k, n_windows, n_readable, n_pairs, n_gathered
+        cdef Density density
+        # Sorting a sparse row's words is quicker than a table that is out of the cache.
+        cdef bint may_gather = self.n_words > MOST_CACHED_WORDS and self.weights is None
+        cdef bint ok = True
+        self.columns.size = self.sums.size = 0
+        with nogil:
+            for i in range(bounds.shape[0] - 1):
+                n_windows, n_readable = bounds[i + 1] - bounds[i], records.shape[0] - bounds[i]
+                n_pairs = old_offsets[i + 1] - old_offsets[i]
+                if n_windows:
+                    n_pairs += n_windows * size_of(windows[bounds[i]])
+                density = (FULL if n_pairs > self.n_words else
+                           MARKED if n_pairs * MARKED_SHARE > self.n_words else LISTED)
+                n_gathered = 0
+                if (may_gather and density == LISTED and n_pairs > LONGEST_RANK_SORT
+                        and old_offsets[i] == old_offsets[i + 1]):
+                    n_gathered = self.gather(ids, windows + bounds[i], n_windows, n_readable)
+                if n_gathered > LONGEST_RANK_SORT:
+                    ok = self.emit_runs(n_gathered, <slot_t>(first_word + i), n_windows)
+                else:
+                    row.n_used = 0
+                    for k in range(old_offsets[i], old_offsets[i + 1]):
+                        add(&row, density, old_columns[k], old_sums[k])
+                    row.n_used = self.add_windows(row, density, ids, windows + bounds[i],
+                                                  n_windows, n_readable)
+                    if self.weights is None:
+                        # It is quicker to count the focus with its window than to skip it.
+                        row.table[first_word + i] -= min(n_windows, row.table[first_word + i])
+                    ok = self.emit(&row, density)
+                if not ok:
+                    break
+                new_offsets[i + 1] = self.sums.size // sizeof(count_t)
+        if not ok:
+            raise MemoryError("no memory for the rows of the matrix")
+        return row_offsets, to_array(&self.columns, np.int32), to_array(&self.sums, np.int64)
+
+    cdef Py_ssize_t add_windows(self, Row row, Density density, const word_t[::1] ids,
+                                const WindowRecord* windows, Py_ssize_t n_windows,
+                                Py_ssize_t n_readable) noexcept nogil:
+        """Returns the row's new `n_used`."""
+        cdef const word_t* corpus = &ids[0]
+        cdef const word_t* context
+        cdef const flag_t* stop = &self.stop[0]
+        cdef slot_t n_words = self.n_words
+        cdef position_t n_ids = ids.shape[0], size, skipped
+        cdef Py_ssize_t i, k
+        cdef bint weighted = self.weights is not None
+        cdef count_t weight
+        cdef WindowRecord window
+        for i in range(n_windows):
+            if is_set(stop):
+                break
+            if i + LOOK_AHEAD < n_readable:
+                prefetch_window(corpus, windows[i + LOOK_AHEAD])
+                if n_words > MOST_CACHED_WORDS:
+                    window = windows[i + LOOK_AHEAD // 4]
+                    for k in range(min(size_of(window), n_ids - window.start, 16)):
+                        prefetch(row.table + min(<slot_t>corpus[window.start + k], n_words))
+            window = windows[i]
+            context, size = corpus + window.start, size_of(window)
+            # A record is rubbish if the ids changed while they were scattered.
+            if window.start + size > n_ids:
+                continue
+            if weighted:
+                skipped = max(self.left - (window.focus_and_size >> SIZE_BITS), 0)
+                for k in range(min(size, self.weights.shape[0] - skipped)):
+                    weight = self.weights[skipped + k]
+                    # Adding 0 would leave an empty slot listed, and then list it again.
+                    if weight:
+                        add(&row, density, min(<slot_t>context[k], n_words), weight)
+            elif density == FULL:
+                add_all(&row, FULL, context, size, n_words)
+            elif density == MARKED:
+                add_all(&row, MARKED, context, size, n_words)
+            else:
+                add_all(&row, LISTED, context, size, n_words)
+        return row.n_used
+
+    cdef Py_ssize_t gather(self, const word_t[::1] ids, const WindowRecord* windows,
+                           Py_ssize_t n_windows, Py_ssize_t n_readable) noexcept nogil:
+        """Copy the windows to `used`, and return how many words that was: 0 if too many."""
+        cdef const word_t* corpus = &ids[0]
+        cdef slot_t* used = &self.used[0, 0]
+        cdef slot_t n_words = self.n_words
+        cdef Py_ssize_t i, k, size, n_used = 0
+        cdef WindowRecord window
+        for i in range(n_windows):
+            if i + LOOK_AHEAD < n_readable:
+                prefetch_window(corpus, windows[i + LOOK_AHEAD])
+            window = windows[i]
+            size = size_of(window)
+            if window.start + size > ids.shape[0] or n_used + size > n_words:
+                return 0
+            for k in range(size):
+                used[n_used + k] = min(<slot_t>corpus[window.start + k], n_words)
+            n_used += size
+        return n_used
+
+    cdef bint emit_runs(self, Py_ssize_t n_used, slot_t focus, count_t n_windows) noexcept nogil:
+        """Sort the gathered words, and output the length of each run of equal ones."""
+        cdef const slot_t* words = sort_ids(&self.used[0, 0], &self.used[1, 0], n_used,
+                                            self.n_words + 1)
+        cdef Py_ssize_t i = 0, first, size = 0
+        cdef count_t total
+        if not self.make_room(n_used):
+            return False
+        cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
+        cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
+        while i < n_used and words[i] < self.n_words:
+            first = i
+            i += 1
+            while i < n_used and words[i] == words[first]:
+                i += 1
+            total = i - first - (n_windows if words[first] == focus else 0)
+            if total > 0:
+                columns[size], sums[size] = words[first], total
+                size += 1
+        self.columns.size += size * sizeof(word_t)
+        self.sums.size += size * sizeof(count_t)
+        return True
+
+    cdef bint emit(self, Row* row, Density density) noexcept nogil:
+        """Move the row to the output, which leaves the table empty."""
+        cdef const slot_t* words = row.used
+        cdef Py_ssize_t i, n_used = row.n_used, size = 0
+        cdef uint64_t bits
+        cdef count_t total
+        if density == FULL:
+            for i in range(self.n_words):
+                row.used[n_used] = <slot_t>i
+                n_used += row.table[i] != 0
+        elif density == MARKED:
+            for i in range(self.bits.shape[0]):
+                bits = row.bits[i]
+                row.bits[i] = 0
+                while bits:
+                    row.used[n_used] = <slot_t>(64 * i + lowest_bit(bits))
+                    n_used += 1
+                    bits &= bits - 1
+        else:
+            words = sort_ids(row.used, &self.used[1, 0], n_used, self.n_words + 1)
+        row.table[self.n_words] = 0
+        if n_used == 0:
+            return True
+        if not self.make_room(n_used):
+            return False
+        cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
+        cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
+        for i in range(n_used):
+            total = row.table[words[i]]
+            row.table[words[i]] = 0
+            if total:
+                columns[size], sums[size] = words[i], total
+                size += 1
+        self.columns.size += size * sizeof(word_t)
+        self.sums.size += size * sizeof(count_t)
+        return True
+
+    cdef inline bint make_room(self, Py_ssize_t n_entries) noexcept nogil:
+        return (reserve(&self.columns, n_entries * sizeof(word_t))
+                and reserve(&self.sums, n_entries * sizeof(count_t)))
+
+
+cdef inline void prefetch_window(const word_t* corpus, WindowRecord window) noexcept nogil:
+    prefetch(corpus + window.start)
+    prefetch(corpus + window.start + size_of(window) - 1)
+
+
+cdef inline position_t size_of(WindowRecord window) noexcept nogil:
+    return window.focus_and_size & ((1 << SIZE_BITS) - 1)
+
+
+def distinct_words(const word_t[::1] ids not None, const position_t[::1] offsets not None,
+                   position_t first_document, position_t[::1] last_seen not None,
+                   const flag_t[::1] stop not None):
+    """The ids and offsets of these documents with each word once, and without gaps.
+
+    `last_seen` holds, for each word, the last document that had it, plus one.
+    """
+    cdef Py_ssize_t n_documents = offsets.shape[0] - 1, document
+    cdef slot_t word, n_words = last_seen.shape[0]
+    cdef position_t size = 0, place
+    distinct = np.empty(np.minimum(np.diff(offsets).clip(0), n_words).sum() + 1, np.int32)
+    new_offsets = np.zeros(n_documents + 1, np.int64)
+    cdef word_t[::1] out = distinct
+    cdef position_t[::1] ends = new_offsets
+    with nogil:
+        for document in range(n_documents):
+            for place in range(max(offsets[document], 0), min(offsets[document + 1], ids.shape[0])):
+                word = ids[place]
+                if is_set(&stop[0]):
+                    break
+                if word < n_words:
+                    out[size] = word
+                    size += last_seen[word] != first_document + document + 1
+                    last_seen[word] = first_document + document + 1
+            ends[document + 1] = size
+    return distinct[:size], new_offsets

@@ -1,3 +1,0 @@
-from .._typing import Floats
-
-def log_right_tails(cells: Floats, divergences: Floats) -> Floats: ...

@@ -1,3 +1,0 @@
-from .._typing import Array, Floats, Ids
-
-def floats_at(marginals: Array, ids: Ids) -> Floats: ...

@@ -1,0 +1,1 @@
+"""Arithmetic that NumPy and SciPy do too slowly."""

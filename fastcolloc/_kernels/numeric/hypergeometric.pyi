@@ -1,0 +1,3 @@
+from ..._util.aliases import Floats
+
+def log_right_tails(cells: Floats, divergences: Floats) -> Floats: ...

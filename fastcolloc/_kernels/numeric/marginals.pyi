@@ -1,0 +1,3 @@
+from ..._util.aliases import Array, Floats, Ids
+
+def floats_at(marginals: Array, ids: Ids) -> Floats: ...

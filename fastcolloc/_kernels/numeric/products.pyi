@@ -1,0 +1,7 @@
+from ..._util.aliases import Array, Ids, Integers
+
+PANEL_WIDTH: int
+
+def multiply(
+    row_offsets: Integers, columns: Ids, values: Array, panel: Array, out: Array
+) -> None: ...

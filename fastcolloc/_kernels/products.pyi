@@ -1,7 +1,0 @@
-from .._typing import Array, Ids, Integers
-
-PANEL_WIDTH: int
-
-def multiply(
-    row_offsets: Integers, columns: Ids, values: Array, panel: Array, out: Array
-) -> None: ...

@@ -1,0 +1,1 @@
+"""Finding given words and phrases in a corpus."""

@@ -1,0 +1,28 @@
+from collections.abc import Callable, Iterable
+from typing import Any, final
+
+import numpy as np
+
+from ..._util.aliases import Array, Flag, Ids, Integers, Token
+from ..containers.word_table import WordTable
+
+LONGEST_PHRASE: int
+MATCH: np.dtype[np.void]
+
+@final
+class PhraseFinder:
+    def __init__(
+        self,
+        words: WordTable,
+        rows: Ids,
+        leftmost: bool,
+        as_token: Callable[[object], tuple[str, str]],
+        join: Callable[[list[Any]], Token],
+    ) -> None: ...
+    def find_in_ids(self, ids: Ids, offsets: Integers, translation: Ids, stop: Flag) -> Array: ...
+    def spans(self, tokens: Iterable[Token]) -> list[tuple[int, int]]: ...
+    def merge(self, tokens: Iterable[Token]) -> list[Any]: ...
+
+def replace_matches(
+    ids: Ids, origin: int, matches: Array, replacements: Ids, renumber: Ids, out: Ids, stop: Flag
+) -> None: ...

@@ -1,0 +1,203 @@
+"""Finds all the patterns of a trie in one sweep over a corpus."""
+
+cimport cython
+from libc.math cimport NAN, log
+from libc.stdint cimport uint8_t, uint64_t
+from libc.stdlib cimport free, malloc
+
+from .documents cimport document_from
+from ..intrinsics cimport is_set, prefetch
+from ..containers.trie cimport MOST_FREE_SLOTS, Edges, Trie, edge_hash, edge_key, node_t
+from ..typedefs cimport count_t, flag_t, position_t, slot_t, word_t
+
+
+cdef enum:
+    # Positions that take each step together, so that their cache misses overlap.
+    BLOCK = 512
+    WIDEST = 16
+
+
+# The places of a block at which patterns of one shape start, and those patterns.
+cdef struct Matches:
+    Py_ssize_t size
+    int places[BLOCK]
+    node_t nodes[BLOCK]
+
+
+cdef struct Block:
+    position_t start
+    # For each place: the ids left in its document, up to WIDEST + 1, and whether it is the first.
+    uint8_t room[BLOCK]
+    uint8_t opens[BLOCK]
+    # For each match: the edge that would extend it, where to look next, and what was found.
+    uint64_t keys[BLOCK]
+    uint64_t slots[BLOCK]
+    node_t children[BLOCK]
+    int pending[BLOCK]
+    Matches matches[WIDEST]
+    count_t* cursors
+    word_t* neighbours
+    uint64_t n_neighbours
+
+
+@cython.final
+cdef class Matcher:
+    """A shape has bit k set where a pattern has a word k places after its first.
+
+    `shapes[shape]` says whether a pattern, or a prefix of one, has that shape. `first_nodes`
+    holds each word's own node, or -1. The trie must not grow while the matcher is in use.
+    """
+
+    cdef Trie trie
+    cdef const node_t[::1] first_nodes
+    cdef const uint8_t[::1] shapes
+    cdef const word_t[::1] ids
+    cdef const position_t[::1] offsets
+
+    def __init__(self, Trie trie not None, const node_t[::1] first_nodes not None,
+                 const uint8_t[::1] shapes not None, const word_t[::1] ids not None,
+                 const position_t[::1] offsets not None):
+        self.trie, self.first_nodes, self.shapes = trie, first_nodes, shapes
+        self.ids, self.offsets = ids, offsets
+
+    def sweep(self, position_t start, position_t end, count_t[::1] cursors not None,
+              word_t[:, ::1] neighbours=None):
+        """Add one to a node's cursor for each of its matches that starts in [start, end).
+
+        Where the cursor is a row of `neighbours`, first write there the ids before and after
+        the match, with a gap for the edge of the document.
+        """
+        cdef Py_ssize_t document = 0
+        cdef Block* block = <Block*>malloc(sizeof(Block))
+        if block == NULL:
+            raise MemoryError("no memory to match patterns")
+        block.cursors = &cursors[0]
+        block.n_neighbours = 0 if neighbours is None else neighbours.shape[0]
+        block.neighbours = &neighbours[0, 0] if block.n_neighbours else NULL
+        block.start = start
+        with nogil:
+            while block.start < end:
+                document = self.begin(block, min(end - block.start, <position_t>BLOCK), document)
+                self.visit(block, block.matches, 1, 0)
+                block.start += BLOCK
+        free(block)
+
+    cdef Py_ssize_t begin(self, Block* block, Py_ssize_t size, Py_ssize_t document) noexcept nogil:
+        """Match single words. Returns the document that the block ends in."""
+        cdef Matches* matches = block.matches
+        cdef slot_t word, n_words = self.first_nodes.shape[0]
+        cdef position_t position, low = 0, high = 0
+        cdef Py_ssize_t n_matches = 0, i
+        cdef node_t node
+        for i in range(size):
+            position = block.start + i
+            if position >= high:
+                document = document_from(&self.offsets[0], self.offsets.shape[0] - 1, document,
+                                         position)
+                low = max(self.offsets[document], 0)
+                high = max(min(self.offsets[document + 1], self.ids.shape[0]), position + 1)
+            block.room[i] = <uint8_t>min(high - position, <position_t>WIDEST + 1)
+            block.opens[i] = position <= low
+            word = self.ids[position]
+            node = self.first_nodes[word] if word < n_words else -1
+            matches.places[n_matches], matches.nodes[n_matches] = <int>i, node
+            n_matches += node > 0
+        matches.size = n_matches
+        return document
+
+    cdef void visit(self, Block* block, Matches* matches, int shape, int last) noexcept nogil:
+        """Record the matches of one shape, whose last word is at `last`, and all longer ones."""
+        cdef int offset, longer
+        cdef Py_ssize_t i
+        if block.neighbours != NULL:
+            self.write_neighbours(block, matches, last + 1)
+        else:
+            for i in range(matches.size):
+                block.cursors[matches.nodes[i]] += 1
+        for offset in range(last + 1, min(last + 2 + MOST_FREE_SLOTS, <int>WIDEST)):
+            longer = shape | 1 << offset
+            if matches.size and longer < self.shapes.shape[0] and self.shapes[longer]:
+                self.step(block, matches, offset, offset - last - 1, matches + 1)
+                self.visit(block, matches + 1, longer, offset)
+
+    cdef inline void step(self, Block* block, const Matches* matches, int offset, int free_slots,
+                          Matches* out) noexcept nogil:
+        """Extend the matches by the word at `offset`."""
+        cdef Edges edges = self.trie.edges
+        cdef const word_t* ids = &self.ids[block.start]
+        cdef slot_t word, n_words = self.first_nodes.shape[0]
+        cdef Py_ssize_t size = matches.size, n_pending = 0, n_matches = 0, n_again, i, k
+        cdef uint64_t key, slot
+        cdef node_t child
+        cdef bint inside
+        for i in range(size):
+            inside = offset < block.room[matches.places[i]]
+            word = ids[matches.places[i] + offset * inside]
+            key = edge_key(matches.nodes[i], free_slots, word)
+            slot = edge_hash(&edges, key) & edges.mask
+            prefetch(edges.slots + slot)
+            block.keys[i], block.slots[i], block.children[i] = key, slot, 0
+            block.pending[n_pending] = <int>i
+            n_pending += inside & (word < n_words)
+        # Each round looks at one slot for every key: a loop for each key would be mispredicted.
+        while n_pending:
+            n_again = 0
+            for k in range(n_pending):
+                i = block.pending[k]
+                slot = block.slots[i]
+                child = edges.slots[slot].child
+                block.slots[i], block.children[i] = (slot + 1) & edges.mask, child
+                prefetch(edges.slots + block.slots[i])
+                block.pending[n_again] = <int>i
+                n_again += (edges.slots[slot].key != block.keys[i]) & (child != 0)
+            n_pending = n_again
+        for i in range(size):
+            child = block.children[i]
+            prefetch(block.cursors + child)
+            out.places[n_matches], out.nodes[n_matches] = matches.places[i], child
+            n_matches += child != 0
+        out.size = n_matches
+
+    cdef inline void write_neighbours(self, Block* block, const Matches* matches,
+                                      int length) noexcept nogil:
+        cdef const word_t* ids = &self.ids[block.start]
+        cdef uint64_t row
+        cdef Py_ssize_t i
+        cdef int place
+        for i in range(matches.size):
+            row, place = block.cursors[matches.nodes[i]], matches.places[i]
+            if row < block.n_neighbours:
+                block.cursors[matches.nodes[i]] = row + 1
+                block.neighbours[2 * row] = -1 if block.opens[place] else ids[place - 1]
+                block.neighbours[2 * row + 1] = (
+                    ids[place + length] if length < block.room[place] else -1)
+
+
+def entropies(const word_t[:] words not None, const position_t[::1] bounds not None,
+              count_t[::1] tally not None, double[:] out not None,
+              const flag_t[::1] stop not None):
+    """Put the entropy of words[bounds[i]:bounds[i + 1]], in nats, in out[i]; NaN if it is empty.
+
+    Each gap differs from all other words. `tally` has a 0 for each word, before and after.
+    """
+    cdef slot_t word, n_words = tally.shape[0]
+    cdef count_t n_single, count
+    cdef double size, total
+    cdef position_t i, k
+    with nogil:
+        for i in range(bounds.shape[0] - 1):
+            if is_set(&stop[0]):
+                break
+            size, total, n_single = bounds[i + 1] - bounds[i], 0, 0
+            for k in range(bounds[i], bounds[i + 1]):
+                word = words[k]
+                if word < n_words:
+                    tally[word] += 1
+            for k in range(bounds[i], bounds[i + 1]):
+                word, count = words[k], 1
+                if word < n_words:
+                    count, tally[word] = tally[word], 0
+                n_single += count == 1
+                if count > 1:
+                    total += count * log(size / count)
+            out[i] = (total + n_single * log(size)) / size if size else NAN

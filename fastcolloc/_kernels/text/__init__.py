@@ -1,0 +1,1 @@
+"""From text or Python tokens to word ids, and from stored words back to strings."""

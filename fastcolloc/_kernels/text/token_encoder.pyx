@@ -1,0 +1,180 @@
+"""Python tokens to a stream of word ids and breaks, and stored words back to strings."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.list cimport PyList_GET_ITEM
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from .breaks cimport DOCUMENT_END, GAP
+from ..containers.buffer cimport Buffer, extend, to_array
+from ..intrinsics cimport prefetch
+from .python_strings cimport append_text
+from ..typedefs cimport position_t, word_t
+from ..containers.word_table cimport Span, WordTable
+
+import numpy as np
+
+from . import breaks
+
+
+cdef enum:
+    BATCH = 512
+    # Strings lie all over the heap: ask for them this many tokens ahead.
+    LOOK_AHEAD = 12
+
+
+cdef object Break = breaks.Break
+
+
+@cython.final
+cdef class TokenEncoder:
+    """Numbers tokens: strings, (form, tag) pairs, None for a gap, and breaks.
+
+    The two callbacks deal with everything else. `as_tokens(document, index)` is given each
+    document that is no list and returns its tokens; `as_token(token, index)` is given each
+    token of another kind and returns a pair. `index` is the document's.
+    """
+
+    cdef readonly WordTable words
+    cdef object as_tokens
+    cdef object as_token
+    cdef Py_ssize_t n_documents
+    cdef Buffer stream
+    # For each word up to the last tagged one, the bytes of its tag and slash; 0 without a tag.
+    cdef Buffer suffixes
+    cdef Buffer text
+    cdef Py_ssize_t n_pending
+    cdef bint pending_tags
+    cdef Span spans[BATCH]
+    cdef position_t pending_suffixes[BATCH]
+
+    def __init__(self, as_tokens, as_token):
+        self.words = WordTable()
+        self.as_tokens = as_tokens
+        self.as_token = as_token
+
+    def __dealloc__(self):
+        free(self.stream.data)
+        free(self.suffixes.data)
+        free(self.text.data)
+
+    def encode(self, tokens):
+        """The stream of these tokens."""
+        self.put_tokens(tokens)
+        return self.take_stream()
+
+    def encode_documents(self, documents, size_t at_least):
+        """Take documents from an iterator until the stream is that long; empty at their end."""
+        for document in documents:
+            if type(document) is not list:
+                document = self.as_tokens(document, self.n_documents)
+            self.put_tokens(document)
+            self.put_break(DOCUMENT_END)
+            self.n_documents += 1
+            if self.stream.size // sizeof(word_t) + self.n_pending >= at_least:
+                break
+        return self.take_stream()
+
+    def suffix_lengths(self):
+        """The bytes that each word's slash and tag take, or None if no word has a tag."""
+        if self.suffixes.size == 0:
+            return None
+        self.cover_all_words()
+        return to_array(&self.suffixes, np.int64)
+
+    cdef take_stream(self):
+        self.flush()
+        stream = to_array(&self.stream, np.int32)
+        self.stream.size = 0
+        return stream
+
+    cdef int put_tokens(self, tokens) except -1:
+        cdef Py_ssize_t i = 0
+        if type(tokens) is not list:
+            for token in tokens:
+                self.put_token(token)
+            return 0
+        while i < len(<list>tokens):
+            if i + LOOK_AHEAD < len(<list>tokens):
+                prefetch(PyList_GET_ITEM(tokens, i + LOOK_AHEAD))
+            self.put_token((<list>tokens)[i])
+            i += 1
+        return 0
+
+    cdef inline int put_token(self, token) except -1:
+        cdef Py_ssize_t start = self.text.size
+        if isinstance(token, str):
+            append_text(&self.text, token)
+            return self.put_span(start, self.text.size, 0)
+        if token is None:
+            return self.put_break(GAP)
+        if type(token) is Break:
+            return self.put_break(token)
+        if type(token) is tuple and len(<tuple>token) == 2:
+            form, tag = <tuple>token
+            if isinstance(form, str) and isinstance(tag, str):
+                return self.put_pair(form, tag)
+        form, tag = self.as_token(token, self.n_documents)
+        return self.put_pair(form, tag)
+
+    cdef int put_pair(self, form, tag) except -1:
+        cdef Py_ssize_t start = self.text.size
+        append_text(&self.text, form)
+        cdef Py_ssize_t form_end = self.text.size
+        append_text(&self.text, "/")
+        append_text(&self.text, tag)
+        self.pending_tags = True
+        return self.put_span(start, self.text.size, self.text.size - form_end)
+
+    cdef inline int put_break(self, word_t kind) except -1:
+        return self.put_span(0, kind, 0)
+
+    cdef inline int put_span(self, Py_ssize_t start, Py_ssize_t end, position_t suffix) except -1:
+        self.spans[self.n_pending] = Span(start, end)
+        self.pending_suffixes[self.n_pending] = suffix
+        self.n_pending += 1
+        return self.flush() if self.n_pending == BATCH else 0
+
+    cdef int flush(self) except -1:
+        cdef Py_ssize_t i, n_spans = self.n_pending
+        cdef position_t* suffixes
+        if n_spans == 0:
+            return 0
+        self.n_pending = self.text.size = 0
+        cdef word_t* ids = <word_t*>extend(&self.stream, n_spans * sizeof(word_t))
+        if ids == NULL or not self.words.add(self.text.data, self.spans, n_spans, ids):
+            raise MemoryError("no memory to encode more tokens")
+        if self.pending_tags:
+            self.pending_tags = False
+            self.cover_all_words()
+            suffixes = <position_t*>self.suffixes.data
+            for i in range(n_spans):
+                # One spelling is one word. The longest tag wins, so order does not matter.
+                if ids[i] >= 0:
+                    suffixes[ids[i]] = max(suffixes[ids[i]], self.pending_suffixes[i])
+        return PyErr_CheckSignals()
+
+    cdef int cover_all_words(self) except -1:
+        cdef size_t missing = self.words.n_words * sizeof(position_t) - self.suffixes.size
+        cdef void* added
+        if missing:
+            added = extend(&self.suffixes, missing)
+            if added == NULL:
+                raise MemoryError("no memory for more tags")
+            memset(added, 0, missing)
+        return 0
+
+
+def decode(const uint8_t[::1] text not None, const position_t[::1] starts not None,
+           const position_t[::1] ends not None):
+    """The strings text[starts[i]:ends[i]]."""
+    cdef Py_ssize_t i
+    cdef list strings = []
+    for i in range(starts.shape[0]):
+        PyErr_CheckSignals()
+        strings.append("" if starts[i] == ends[i] else PyUnicode_DecodeUTF8(
+            <const char*>&text[starts[i]], ends[i] - starts[i], "surrogatepass"))
+    return strings

@@ -1,9 +1,0 @@
-from typing import final
-
-from .._typing import Ids
-
-@final
-class Trie:
-    @property
-    def n_nodes(self) -> int: ...
-    def nodes(self, rows: Ids, *, add: bool) -> Ids: ...

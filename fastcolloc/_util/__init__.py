@@ -1,0 +1,1 @@
+"""Checks, arrays, threads, memory and files: what every package may use."""
