@@ -8,7 +8,7 @@ from gensim.test.utils import datapath
 from scipy.stats import spearmanr
 
 import fastcolloc as fc
-from fastcolloc._util.workers import usable_cores
+from fastcolloc._util.workers import count_usable_cores
 
 DIM, MIN_COUNT, WINDOW = 300, 10, 5
 # Each list of judged pairs, with the least Spearman correlation for a large English corpus.
@@ -23,7 +23,7 @@ def embed(corpus):
 
 def skip_gram(path, epochs=5):
     options = {"vector_size": DIM, "window": WINDOW, "min_count": MIN_COUNT, "epochs": epochs}
-    return Word2Vec(corpus_file=str(path), sg=1, workers=usable_cores(), **options).wv
+    return Word2Vec(corpus_file=str(path), sg=1, workers=count_usable_cores(), **options).wv
 
 
 def correlation(vectors, file):

@@ -16,7 +16,7 @@ from numpy.typing import DTypeLike
 
 from ._util.aliases import Array
 from ._util.arrays import blocks
-from ._util.files import PathLike, path_of, replacing
+from ._util.files import PathLike, check_path, replacing
 from ._util.workers import Workers
 
 VERSION = 1
@@ -73,10 +73,10 @@ class Writer:
 @contextmanager
 def writing(path: PathLike) -> Iterator[Writer]:
     """A writer whose file replaces `path` once the block has finished it."""
-    _refuse_foreign(path_of("path", path))
+    _refuse_foreign(check_path("path", path))
     with replacing(path) as file:
         yield Writer(file)
-        _refuse_foreign(path_of("path", path))
+        _refuse_foreign(check_path("path", path))
 
 
 def write(
@@ -105,7 +105,7 @@ class ArrayFile:
     """
 
     def __init__(self, path: PathLike) -> None:
-        self.path = path_of("path", path)
+        self.path = check_path("path", path)
         if not os.path.exists(self.path):
             raise FileNotFoundError(f"{self.path} does not exist. Check the path")
         if not is_ours(self.path):

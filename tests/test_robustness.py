@@ -98,7 +98,7 @@ def test_ids_that_change_during_a_call_harm_no_later_call():
 def test_a_result_that_cannot_fit():
     corpus = corpus_of(random_ids(1_000_000, 50_000))
     ngrams, pairs = fc.count_ngrams(corpus), fc.count_pairs(corpus, 1)
-    with mock.patch.object(memory, "free_memory", return_value=30 * 10**6):
+    with mock.patch.object(memory, "measure_free_memory", return_value=30 * 10**6):
         for call in (
             lambda: fc.count_ngrams(corpus, (2, 5)),
             lambda: fc.count_pairs(corpus),

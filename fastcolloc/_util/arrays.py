@@ -15,7 +15,7 @@ BLOCK = 1 << 20
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
-def frozen(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
+def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
     """A read-only view; the array itself, which may be a caller's, stays as it is."""
     view = np.asarray(array).view()
     view.flags.writeable = False
@@ -28,7 +28,7 @@ def blocks(length: int, size: int | None = None) -> Iterator[slice]:
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
 
 
-def offsets_of(sizes: ArrayLike) -> Integers:
+def cumulative_offsets(sizes: ArrayLike) -> Integers:
     """0 and the running totals."""
     sizes = np.asarray(sizes)
     offsets = np.zeros(len(sizes) + 1, np.int64)
@@ -36,7 +36,7 @@ def offsets_of(sizes: ArrayLike) -> Integers:
     return offsets
 
 
-def even_ranges(offsets: NDArray[Any], size: int) -> list[tuple[int, int]]:
+def split_evenly(offsets: NDArray[Any], size: int) -> list[tuple[int, int]]:
     """Cut the items that lie between `offsets` into runs of about `size`, or single items."""
     if offsets[-1] - offsets[0] <= size:
         return [(0, len(offsets) - 1)] if len(offsets) > 1 else []
@@ -46,27 +46,27 @@ def even_ranges(offsets: NDArray[Any], size: int) -> list[tuple[int, int]]:
     return list(pairwise(np.unique(cuts).tolist()))
 
 
-def concatenated_ranges(starts: Integers, sizes: Integers) -> Integers:
+def concatenate_ranges(starts: Integers, sizes: Integers) -> Integers:
     """range(starts[0], starts[0] + sizes[0]), then the same for 1, and so on, as one array."""
-    offsets = offsets_of(sizes)
+    offsets = cumulative_offsets(sizes)
     return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
 
 
-def renumbering(new_ids: Ids) -> Callable[[Ids], Ids]:
+def make_renumberer(new_ids: Ids) -> Callable[[Ids], Ids]:
     """A function from ids to their new ids. A gap stays one, and a stray id becomes one."""
     # A gap, as the index -1, finds itself at the end.
     table = np.append(new_ids, np.int32(-1))
     return lambda ids: table.take(ids.clip(-1, len(new_ids)))
 
 
-def padded_rows(ids: NDArray[Any], lengths: Integers, least_width: int = 0) -> Ids:
+def pad_rows(ids: NDArray[Any], lengths: Integers, least_width: int = 0) -> Ids:
     """Ids that lie end to end, as rows of these lengths that are padded with -1."""
     rows = np.full((len(lengths), lengths.max(initial=least_width)), -1, np.int32)
     rows[np.arange(rows.shape[1]) < lengths[:, None]] = ids
     return rows
 
 
-def row_keys(columns: Iterable[NDArray[Any]]) -> Integers:
+def make_sort_keys(columns: Iterable[NDArray[Any]]) -> Integers:
     """One integer a row, equal and ordered as the rows are. Columns hold integers, 0 or more.
 
     Sorting these is several times quicker than `np.lexsort`.

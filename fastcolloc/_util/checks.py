@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from .aliases import Mask
+from .errors import Message, Option
 
 # Larger than any count, and small enough for a kernel's integers.
 _LARGEST = 2**62
@@ -29,29 +30,31 @@ def is_integer(value: object) -> bool:
 def integer(name: str, value: Any, low: int, high: int | None = None) -> int:
     allowed = f"{low:,} or more" if high is None else f"from {low:,} to {high:,}"
     if not is_integer(value):
-        raise TypeError(f"{name} must be a whole number, {allowed}; found {describe(value)}")
+        raise TypeError(
+            Message(Option(name), f" must be a whole number, {allowed}; found {describe(value)}")
+        )
     if value < low or (high is not None and value > high):
-        raise ValueError(f"{name} must be {allowed}; found {value}")
+        raise ValueError(Message(Option(name), f" must be {allowed}; found {value}"))
     return min(int(value), _LARGEST)
 
 
 def real(name: str, value: Any) -> float:
     if not isinstance(value, numbers.Real) or isinstance(value, bool):
-        raise TypeError(f"{name} must be a number; found {describe(value)}")
+        raise TypeError(Message(Option(name), f" must be a number; found {describe(value)}"))
     if math.isnan(value):
-        raise ValueError(f"{name} must be a number; found NaN")
+        raise ValueError(Message(Option(name), " must be a number; found NaN"))
     return float(value)
 
 
 def positive(name: str, value: Any) -> float:
     if not 0 < real(name, value) < math.inf:
-        raise ValueError(f"{name} must be a finite number above 0; found {value}")
+        raise ValueError(Message(Option(name), f" must be a finite number above 0; found {value}"))
     return float(value)
 
 
 def flag(name: str, value: object) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise TypeError(f"{name} must be True or False; found {describe(value)}")
+        raise TypeError(Message(Option(name), f" must be True or False; found {describe(value)}"))
     return bool(value)
 
 
@@ -60,30 +63,44 @@ def choice(name: str, value: object, known: Collection[str]) -> str:
         return value
     close = difflib.get_close_matches(str(value).lower(), known, n=1)
     hint = f". Did you mean {close[0]!r}?" if close else ""
-    raise ValueError(f"{name} must be one of {', '.join(map(repr, known))}; found {value!r}{hint}")
+    raise ValueError(
+        Message(
+            Option(name), f" must be one of {', '.join(map(repr, known))}; found {value!r}{hint}"
+        )
+    )
 
 
 def strings(name: str, values: object) -> list[str]:
     """A collection of strings as a list. A bare string is refused: it would mean its letters."""
     if isinstance(values, str):
-        raise TypeError(f"{name} must be a list of strings; found one string. Write [{values!r}]")
+        raise TypeError(
+            Message(
+                Option(name), f" must be a list of strings; found one string. Write [{values!r}]"
+            )
+        )
     if not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be a list of strings; found {describe(values)}")
+        raise TypeError(
+            Message(Option(name), f" must be a list of strings; found {describe(values)}")
+        )
     listed = list(values)
     if not all(issubclass(kind, str) for kind in set(map(type, listed))):
         stray = next(value for value in listed if not isinstance(value, str))
-        raise TypeError(f"{name} must hold only strings; found {describe(stray)}")
+        raise TypeError(Message(Option(name), f" must hold only strings; found {describe(stray)}"))
     return listed
 
 
 def mask(name: str, value: object, length: int, unit: str) -> Mask:
     array = np.asarray(value)
     if array.size and array.dtype != np.bool_:
-        raise TypeError(f"{name} must be an array of True and False; found {describe(value)}")
+        raise TypeError(
+            Message(Option(name), f" must be an array of True and False; found {describe(value)}")
+        )
     if array.shape != (length,):
         raise ValueError(
-            f"{name} must have one value for each of the {length:,} {unit}; "
-            f"found shape {array.shape}"
+            Message(
+                Option(name),
+                f" must have one value for each of the {length:,} {unit}; found shape {array.shape}",
+            )
         )
     return array.astype(np.bool_, copy=False)
 

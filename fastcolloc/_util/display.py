@@ -1,17 +1,24 @@
 """Users' words on a terminal: aligned by their width, and never a control sequence."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Sequence
 
 GAP = "·"
-# Controls, lone surrogates, line separators, and the marks that reorder a line.
+# What a terminal would act on, or what would make a file invalid.
 _UNSAFE = [
-    *range(0x20),
+    *range(0x20),  # controls
     *range(0x7F, 0xA0),
+    0x061C,  # marks that change the direction of a line, and line separators
+    0x200E,
+    0x200F,
     *range(0x2028, 0x202F),
-    *range(0x2066, 0x206A),
-    *range(0xD800, 0xE000),
+    *range(0x2066, 0x2070),
+    *range(0xD800, 0xE000),  # lone surrogates, which UTF-8 cannot hold
+    *range(0xFFF9, 0xFFFC),  # marks that hide the text between them
+    *range(0xFDD0, 0xFDF0),  # noncharacters, of which XML forbids some
+    *(plane + last for plane in range(0, 0x110000, 0x10000) for last in (0xFFFE, 0xFFFF)),
 ]
 _ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in _UNSAFE}
 _UNSAFE_IN_JSON = re.compile(f"[{''.join(chr(code) for code in _UNSAFE if code >= 0x20)}]")
@@ -22,9 +29,9 @@ def printable(text: str) -> str:
     return text if text.isprintable() else text.translate(_ESCAPES)
 
 
-def for_json(lines: str) -> str:
+def escape_for_json(lines: str) -> str:
     """Lines of JSON with those characters as JSON escapes, which lose nothing."""
-    return _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", lines)
+    return _UNSAFE_IN_JSON.sub(lambda found: json.dumps(found[0])[1:-1], lines)
 
 
 def width(text: str) -> int:
@@ -32,7 +39,7 @@ def width(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_character_width, text))
 
 
-def shortened(text: str, columns: int) -> str:
+def shorten(text: str, columns: int) -> str:
     if width(text) <= columns:
         return text
     text = text[:columns]
@@ -41,7 +48,7 @@ def shortened(text: str, columns: int) -> str:
     return text + "…"
 
 
-def aligned(rows: Sequence[Sequence[str]], to_right: Sequence[bool]) -> list[str]:
+def align_columns(rows: Sequence[Sequence[str]], to_right: Sequence[bool]) -> list[str]:
     """Lines in which the cells of each column line up."""
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
 

@@ -1,5 +1,6 @@
-"""Writes a file whole, or not at all."""
+"""Writes a file whole or not at all, and compresses it where its name says so."""
 
+import importlib
 import os
 import secrets
 import shutil
@@ -11,18 +12,46 @@ from . import checks
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+# The module for each extension. They are imported when needed: some builds of Python lack one.
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
-def path_of(name: str, path: object) -> str:
+
+def check_path(name: str, path: object) -> str:
     """The argument `name` as a path, with ~ expanded."""
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"{name} must be the path of a file; found {checks.describe(path)}")
     return os.path.expanduser(os.fsdecode(path))
 
 
+def split_extensions(path: str) -> tuple[str, str]:
+    """The extensions of a file's format and of its compression, in lower case; "" for none."""
+    stem, last = os.path.splitext(path.lower())
+    return (os.path.splitext(stem)[1], last) if last in COMPRESSIONS else (last, "")
+
+
+@contextmanager
+def open_output(path: PathLike) -> Iterator[BinaryIO]:
+    """As `replacing`, but what is written is compressed if the name ends with .gz, .bz2 or .xz."""
+    path = check_path("path", path)
+    compression = split_extensions(path)[1]
+    with replacing(path) as file:
+        if not compression:
+            yield file
+            return
+        module = importlib.import_module(COMPRESSIONS[compression])
+        if compression == ".gz":
+            # Or gzip would record the draft's name, and take its slowest level.
+            compressed = module.GzipFile(os.path.basename(path), "wb", 6, file)
+        else:
+            compressed = module.open(file, "wb")
+        with compressed:
+            yield compressed
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path`, in one step, if the block succeeds."""
-    path = path_of("path", path)
+    path = check_path("path", path)
     if os.path.exists(path) and not os.path.isfile(path):
         # A pipe or a device cannot be replaced. For a folder, this raises the right error.
         with open(path, "wb") as stream:
@@ -34,7 +63,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         raise FileNotFoundError(f"cannot write {path}: there is no folder {folder}. Make it first")
     draft = os.path.join(folder, f".fastcolloc-{secrets.token_hex(8)}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with open(draft, "x+b") as file:
             with suppress(FileNotFoundError):
                 shutil.copymode(target, draft)
             yield file

@@ -14,7 +14,7 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from . import checks
+from . import checks, containers
 
 # Work on fewer items than this is over before threads would have started.
 SMALL_WORK = 1 << 15
@@ -26,10 +26,10 @@ _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
 
 
-def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+def count_usable_cores() -> int:
+    """The cores that this process may run on, or fewer if its container has a quota."""
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([allowed or 1, *containers.list_core_limits()])
 
 
 class Workers:
@@ -47,13 +47,20 @@ class Workers:
             workers = min(checks.integer("workers", workers, 1), _MOST_WORKERS)
         self._unsized = size is None
         self._inline = size is not None and size < SMALL_WORK
-        self.count = 1 if self._inline else workers or usable_cores()
+        self._wanted = 1 if self._inline else workers
         self.stop = np.zeros(1, np.int32)
         self._progress = progress if progress is None else checks.flag("progress", progress)
         self._started = time.monotonic()
         self._pool: ThreadPoolExecutor | None = None
         self._bar: Any = None
         self._bar_options: dict[str, Any] = {}
+
+    @property
+    def count(self) -> int:
+        """The number of threads. Finding it reads files, which small work need not wait for."""
+        if self._wanted is None:
+            self._wanted = count_usable_cores()
+        return self._wanted
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +79,6 @@ class Workers:
         A list is queued at once. Any other iterable is read by the calling thread, only a little
         ahead of the results.
         """
-        ahead = len(tasks) if isinstance(tasks, list) else 2 * self.count
         if self._unsized and not isinstance(tasks, list):
             # Work of unknown size comes in short tasks, and a single one needs no thread.
             stream = iter(tasks)
@@ -85,6 +91,7 @@ class Workers:
         if self._inline:
             yield from map(function, tasks)
             return
+        ahead = len(tasks) if isinstance(tasks, list) else 2 * self.count
         if self._pool is None:
             self._pool = ThreadPoolExecutor(self.count, "fastcolloc")
         pending: deque[Future[_Result]] = deque()
@@ -92,9 +99,9 @@ class Workers:
             with _starting_a_thread():
                 pending.append(self._pool.submit(function, task))
             if len(pending) > ahead:
-                yield _result(pending.popleft())
+                yield _wait_for(pending.popleft())
         while pending:
-            yield _result(pending.popleft())
+            yield _wait_for(pending.popleft())
 
     def run(self, function: Callable[[_Task], object], tasks: Iterable[_Task]) -> None:
         """Run tasks for their effect."""
@@ -129,7 +136,7 @@ class Workers:
             self._bar = None
 
 
-def per_thread(make: Callable[[], _Result]) -> Callable[[], _Result]:
+def once_per_thread(make: Callable[[], _Result]) -> Callable[[], _Result]:
     """A function that gives each thread its own result of `make`, made when first asked for."""
     made: dict[int, _Result] = {}
 
@@ -142,7 +149,7 @@ def per_thread(make: Callable[[], _Result]) -> Callable[[], _Result]:
     return get
 
 
-def interruptible(function: Callable[[], _Result], size: int) -> _Result:
+def run_interruptibly(function: Callable[[], _Result], size: int) -> _Result:
     """Make a long call that cannot be stopped, such as a sort, and abandon it on Ctrl-C."""
     if size < SMALL_WORK:
         return function()
@@ -156,7 +163,7 @@ def interruptible(function: Callable[[], _Result], size: int) -> _Result:
 
     with _starting_a_thread():
         threading.Thread(target=run, name="fastcolloc", daemon=True).start()
-    return _result(future)
+    return _wait_for(future)
 
 
 @contextmanager
@@ -166,7 +173,8 @@ def _starting_a_thread() -> Iterator[None]:
         "Raise its limits, or ask for fewer workers"
     )
     try:
-        # `Thread.start` waits for ever for a thread that gets its stack and nothing more.
+        # `Thread.start` hangs if the new thread gets its stack and then runs out of memory, so
+        # check first that there is room for both.
         mmap.mmap(-1, _BYTES_FOR_A_THREAD, access=mmap.ACCESS_COPY).close()
     except OSError as error:
         raise no_room from error
@@ -179,7 +187,7 @@ def _starting_a_thread() -> Iterator[None]:
         raise no_room from error
 
 
-def _result(future: Future[_Result]) -> _Result:
+def _wait_for(future: Future[_Result]) -> _Result:
     # On Windows, Ctrl-C cannot interrupt a wait that has no timeout.
     while not future.done():
         wait([future], timeout=0.1)

@@ -8,7 +8,7 @@ from ..corpus import Corpus
 from ..corpus._spellings import spell
 from ..measures._cells import subpatterns
 from ..measures._registry import MeasureLike, log_of_base, resolve
-from ._cooccurrence import count_windows, explain_absent, targets_of, width_of, word_list
+from ._cooccurrence import count_windows, explain_absent, parse_width, targets_of, word_list
 
 _MOST_WORDS = 5
 
@@ -49,7 +49,7 @@ def association(
     >>> association(documents, ["salt", "pepper"], measure="si2")
     1.0
     """
-    resolved, width = resolve(measure), width_of(width)
+    resolved, width = resolve(measure), parse_width(width)
     log_of_base(base)
     if "df" in resolved.needs:
         raise ValueError(

@@ -9,9 +9,9 @@ import numpy as np
 from .._kernels.search.trie_matcher import entropies
 from .._util import checks
 from .._util.aliases import Documents, Floats, Ids, Integers
-from .._util.arrays import BLOCK, even_ranges, offsets_of, padded_rows, renumbering
+from .._util.arrays import BLOCK, cumulative_offsets, make_renumberer, pad_rows, split_evenly
 from .._util.memory import Budget
-from .._util.workers import SMALL_WORK, Workers, per_thread
+from .._util.workers import SMALL_WORK, Workers, once_per_thread
 from ..corpus import Corpus, Vocabulary
 from ..corpus._spellings import spell
 from ..counts import NgramCounts, PairCounts, Ranking
@@ -106,10 +106,10 @@ def _entropies(
     sizes[nodes] = tallies.sum(axis=0)[nodes]
     earlier_stripes = np.cumsum(tallies, axis=0) - tallies
     result = np.full((2, len(sizes)), np.nan)
-    own_tally = per_thread(lambda: np.zeros(n_words, np.int64))
+    own_tally = once_per_thread(lambda: np.zeros(n_words, np.int64))
 
     def work_out(some: slice) -> None:
-        bounds = offsets_of(sizes[some])
+        bounds = cumulative_offsets(sizes[some])
         neighbours = np.empty((bounds[-1], 2), np.int32)
         tallies.fill(SKIP)
         tallies[:, some] = np.where(sizes[some], bounds[:-1] + earlier_stripes[:, some], SKIP)
@@ -120,10 +120,10 @@ def _entropies(
             out = result[side, some][first:last]
             entropies(neighbours[:, side], bounds[first : last + 1], own_tally(), out, workers.stop)
 
-        runs = even_ranges(bounds, BLOCK)
+        runs = split_evenly(bounds, BLOCK)
         workers.run(one_side, [(side, *run) for run in runs for side in (0, 1)])
 
-    for first, last in even_ranges(offsets_of(sizes), budget.working // 16):
+    for first, last in split_evenly(cumulative_offsets(sizes), budget.working // 16):
         if sizes[first:last].any():
             work_out(slice(first, last))
     return result
@@ -136,7 +136,7 @@ def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
         lengths = np.count_nonzero(ids >= 0, axis=1)
         spellings = ngrams.vocabulary._spellings
         if not spellings.same_as(vocabulary._spellings):
-            ids = renumbering(spellings.encode(vocabulary._spellings.table))(ids)
+            ids = make_renumberer(spellings.encode(vocabulary._spellings.table))(ids)
         return ids, lengths
     listed = _listed(ngrams)
     lengths = np.fromiter(map(len, listed), np.int64, len(listed))
@@ -153,7 +153,7 @@ def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
             "ngrams must name the words of a tagged corpus in full, as in "
             f"{vocabulary[tagged[0]]!r}; found {vocabulary.forms[tagged[0]]!r}"
         )
-    return padded_rows(renumbering(new_ids)(places), lengths), lengths
+    return pad_rows(make_renumberer(new_ids)(places), lengths), lengths
 
 
 def _listed(ngrams: Any) -> list[Any]:

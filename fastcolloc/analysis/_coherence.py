@@ -10,10 +10,10 @@ import numpy as np
 from .._kernels.count.sliding_windows import WindowCounter
 from .._util import checks
 from .._util.aliases import Documents, Floats, Ids, Integers
-from .._util.arrays import concatenated_ranges, offsets_of
+from .._util.arrays import concatenate_ranges, cumulative_offsets
 from ..corpus import Corpus
 from ..corpus._spellings import Spellings, spell
-from ._cooccurrence import count_windows, explain_absent, targets_of, width_of, word_list
+from ._cooccurrence import count_windows, explain_absent, parse_width, targets_of, word_list
 
 # Keeps the logarithm finite for a pair that is never together.
 _EPSILON = 1e-12
@@ -62,7 +62,7 @@ def coherence(
     """
     checks.choice("measure", measure, ("npmi", "uci", "umass"))
     checks.choice("missing", missing, ("raise", "skip"))
-    width = width_of(width)
+    width = parse_width(width)
     words, members, sizes = _encoded(topics)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     targets, absent = targets_of(corpus.vocabulary, words)
@@ -87,9 +87,9 @@ def coherence(
         return scores
 
     # Each word of a topic, with each one before it.
-    starts = offsets_of(sizes)[owners]
+    starts = cumulative_offsets(sizes)[owners]
     n_before = np.arange(len(members)) - starts
-    later, earlier = np.repeat(members, n_before), members[concatenated_ranges(starts, n_before)]
+    later, earlier = np.repeat(members, n_before), members[concatenate_ranges(starts, n_before)]
     bounds, partners, entries = _partners(later, earlier, len(words))
     counter = WindowCounter(targets, len(words), width, bounds, partners)
     total, singles, joint = count_windows(corpus, counter, workers, progress)

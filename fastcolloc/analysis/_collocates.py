@@ -9,7 +9,7 @@ from .._util.workers import Workers
 from ..corpus import Corpus
 from ..counts import Ranking
 from ..counts._order import best_first, check_limits
-from ..counts._windows import sides_of
+from ..counts._windows import parse_sides
 from ..measures._registry import MeasureLike, log_of_base, resolve
 from ._node import Node, NodeLike
 
@@ -60,7 +60,7 @@ def collocates(
        words   count  left  right  window_tokens   log_dice
     1  strong      3     2      1              7  13.263034
     """
-    sides = sides_of(window)
+    sides = parse_sides(window)
     resolved = resolve(measure)
     resolved.check_length(2)
     if "df" in resolved.needs:

@@ -8,7 +8,7 @@ from ..corpus import Corpus
 from ..counts import Ranking, count_ngrams
 from ..counts._filters import WordFilter, Words
 from ..counts._order import check_limits
-from ..counts._rows import length_range
+from ..counts._rows import parse_lengths
 from ..counts._subpatterns import LONGEST_WITH_SUBPATTERNS, check_lengths
 from ..measures._registry import MeasureLike, log_of_base, resolve
 
@@ -53,7 +53,7 @@ def collocations(
     """
     # Whatever can be refused is refused before the long part.
     resolved = resolve(measure)
-    lengths = length_range(n)
+    lengths = parse_lengths(n)
     check_lengths(resolved, lengths)
     check_limits(top, min_score)
     log_of_base(base)

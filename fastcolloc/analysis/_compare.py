@@ -6,7 +6,7 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Documents, Integers
-from .._util.arrays import blocks, renumbering
+from .._util.arrays import blocks, make_renumberer
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers
 from ..corpus import Corpus, Vocabulary
@@ -15,7 +15,7 @@ from ..counts import NgramCounts, Ranking, count_ngrams
 from ..counts._filters import WordFilter, Words
 from ..counts._order import best_first, check_limits
 from ..counts._patterns import count_patterns
-from ..counts._rows import length_range
+from ..counts._rows import parse_lengths
 from ..measures import log_likelihood
 
 # What stands in for a count of 0 in a ratio.
@@ -70,7 +70,7 @@ def compare(
     1  black coffee      5        1        4  -2.000000       -2.319869
     2  strong tea        9        6        3   1.000000        1.495067
     """
-    lengths = length_range(n)
+    lengths = parse_lengths(n)
     check_limits(top, None)
     maximal = checks.flag("maximal", maximal)
     a, b = (Corpus.from_tokens(corpus, workers=workers, progress=progress) for corpus in (a, b))
@@ -113,7 +113,7 @@ def _joined(a: Corpus, b: Corpus) -> Corpus:
     sink = MemorySink()
     sink.start(len(a.ids) + len(b.ids))
     for corpus, ids, start in zip((a, b), new_ids, (0, len(a.ids)), strict=True):
-        renumber = renumbering(ids)
+        renumber = make_renumberer(ids)
         sink.append(ids[:0], start + corpus.offsets[1:])
         for block in blocks(len(corpus.ids)):
             sink.append(renumber(corpus.ids[block]), corpus.offsets[:0])

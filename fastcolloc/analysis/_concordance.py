@@ -8,10 +8,10 @@ import numpy as np
 from .._listing import Listing
 from .._util import checks, display
 from .._util.aliases import Documents, Integers
-from .._util.arrays import concatenated_ranges, offsets_of
+from .._util.arrays import concatenate_ranges, cumulative_offsets
 from .._util.workers import Workers
 from ..corpus import Corpus
-from ..counts._windows import sides_of
+from ..counts._windows import parse_sides
 from ._node import Node, NodeLike
 
 _WIDEST_WORD = 40
@@ -63,7 +63,7 @@ class Concordance(Listing[Line]):
             for line in self
         ]
         header = ["document", "position", "left", "node", "right"]
-        return display.aligned([header, *cells], [True, True, True, False, False])
+        return display.align_columns([header, *cells], [True, True, True, False, False])
 
     def _items(self, block: slice) -> Iterator[Line]:
         corpus = self._corpus
@@ -72,9 +72,9 @@ class Concordance(Listing[Line]):
         n_left = np.minimum(positions, self._sides[0])
         ends = np.minimum(starts + self._length + self._sides[1], corpus.offsets[documents + 1])
         sizes = ends - starts + n_left
-        ids = corpus.ids[concatenated_ranges(starts - n_left, sizes)]
+        ids = corpus.ids[concatenate_ranges(starts - n_left, sizes)]
         words = tuple(corpus.vocabulary._words_at(ids).tolist())
-        edges = offsets_of(sizes)
+        edges = cumulative_offsets(sizes)
         columns = np.stack([documents, positions, edges[:-1], edges[:-1] + n_left, edges[1:]])
         for document, position, first, start, last in columns.T.tolist():
             end = start + self._length
@@ -117,7 +117,7 @@ def concordance(
     >>> lines[0].right
     (None, 'please')
     """
-    sides = sides_of(window)
+    sides = parse_sides(window)
     top = None if top is None else checks.integer("top", top, 0)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     sought = Node(corpus, node)
@@ -127,4 +127,4 @@ def concordance(
 
 def _text(tokens: Sequence[str | None], widest: int | None = None) -> str:
     words = (display.GAP if token is None else display.printable(token) for token in tokens)
-    return " ".join(word if widest is None else display.shortened(word, widest) for word in words)
+    return " ".join(word if widest is None else display.shorten(word, widest) for word in words)

@@ -18,7 +18,7 @@ WINDOWS_A_TASK = 1 << 20
 _WHOLE_DOCUMENT = 2**62
 
 
-def width_of(width: Any) -> int:
+def parse_width(width: Any) -> int:
     if not isinstance(width, str):
         return checks.integer("width", width, 2)
     if width != "document":

@@ -6,7 +6,7 @@ from .._kernels.containers.trie import Trie
 from .._kernels.search.phrase_finder import MATCH, PhraseFinder, replace_matches
 from .._kernels.text.packed_words import gather
 from .._util.aliases import Array, Ids, Integers
-from .._util.arrays import blocks, even_ranges, offsets_of
+from .._util.arrays import blocks, cumulative_offsets, split_evenly
 from .._util.workers import Workers
 from ..corpus import Corpus, Vocabulary
 from ..corpus._saved import Parts
@@ -29,7 +29,7 @@ def find_matches(corpus: Corpus, finder: PhraseFinder, words: Spellings, workers
     def find(offsets: Integers) -> Array:
         return finder.find_in_ids(corpus.ids, offsets, translation, workers.stop)
 
-    ranges = even_ranges(corpus.offsets, TOKENS_A_TASK)
+    ranges = split_evenly(corpus.offsets, TOKENS_A_TASK)
     tasks = [corpus.offsets[first : last + 1] for first, last in ranges]
     pieces = [np.empty(0, MATCH)]
     workers.begin("Finding phrases", len(corpus.ids))
@@ -61,7 +61,7 @@ def merged_corpus(
     replacements = renumber[phrase_ids]
 
     n_before = np.searchsorted(matches["start"], corpus.offsets)
-    offsets = corpus.offsets - offsets_of(matches["length"] - 1)[n_before]
+    offsets = corpus.offsets - cumulative_offsets(matches["length"] - 1)[n_before]
     ids = np.empty(offsets[-1], np.int32)
 
     def rewrite(documents: tuple[int, int]) -> None:
@@ -78,7 +78,7 @@ def merged_corpus(
             workers.stop,
         )
 
-    workers.run(rewrite, even_ranges(corpus.offsets, TOKENS_A_TASK))
+    workers.run(rewrite, split_evenly(corpus.offsets, TOKENS_A_TASK))
     return Corpus._of(Parts(ids, offsets, vocabulary, corpus._parts.sources))
 
 
@@ -120,7 +120,7 @@ def _joined_words(words: Spellings, rows: Ids, delimiter: str) -> Spellings:
     """Each row's forms with the delimiter between them, under the last word's tag."""
     glue = np.frombuffer(delimiter.encode("utf-8", "surrogatepass"), np.uint8)
     ids = rows[rows >= 0]
-    bounds = offsets_of((rows >= 0).sum(axis=1))
+    bounds = cumulative_offsets((rows >= 0).sum(axis=1))
     lasts = bounds[1:] - 1
     suffixes = np.zeros(len(ids), np.int64) if words.suffixes is None else words.suffixes[ids]
     # Two pieces a word: its form and the delimiter or, for a last word, its form and its tag.

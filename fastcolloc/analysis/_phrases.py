@@ -11,13 +11,13 @@ import numpy as np
 from .._kernels.search.phrase_finder import LONGEST_PHRASE, PhraseFinder
 from .._util import checks
 from .._util.aliases import Array, Documents, Ids, Integers, Token
-from .._util.arrays import padded_rows
+from .._util.arrays import pad_rows
 from .._util.workers import Workers
 from ..corpus import Corpus
 from ..corpus._spellings import Spellings, refuse_text, spell
 from ..counts import Ranking
 from ..counts._ranking import Row
-from ..encoding._inputs import documents_of
+from ..encoding._inputs import iterate_documents
 from ._merge_corpus import find_matches, merged_corpus
 
 POLICIES = ("best", "longest", "leftmost")
@@ -132,7 +132,7 @@ class PhraseMerger:
         [['ice_cream', None, 'please'], ['ice', None, 'cream']]
         """
         if not isinstance(documents, Corpus):
-            return self._merge_each(documents_of(documents))
+            return self._merge_each(iterate_documents(documents))
         with Workers(workers, progress, len(documents.ids)) as threads:
             matches = find_matches(documents, self._finder, self._spellings, threads)
             return merged_corpus(documents, matches, self._spellings, self._delimiter, threads)
@@ -217,7 +217,7 @@ def _encoded(phrases: Any) -> tuple[Spellings, Ids]:
             f"a phrase must have 2 to {LONGEST_PHRASE} words; found {lengths[at]:,} in phrase "
             f"{at:,}, {checks.describe(words)}. Leave it out, or give each word as an item"
         )
-    return spellings, padded_rows(ids, lengths, 2)
+    return spellings, pad_rows(ids, lengths, 2)
 
 
 def _listed(phrases: Any) -> list[Any]:

@@ -11,8 +11,8 @@ import numpy as np
 
 from .._kernels.numeric.products import PANEL_WIDTH, multiply
 from .._util.aliases import Array, Floats
-from .._util.arrays import blocks, even_ranges
-from .._util.workers import Workers, interruptible
+from .._util.arrays import blocks, split_evenly
+from .._util.workers import Workers, run_interruptibly
 
 _ENTRIES_A_TASK = 1 << 19
 # Of each eigenvector's residual, relative to its eigenvalue.
@@ -28,7 +28,7 @@ class _Sparse:
     def __init__(self, matrix: Any, workers: Workers) -> None:
         self._offsets = matrix.indptr.astype(np.int64)
         self._columns, self._values = matrix.indices.astype(np.int32, copy=False), matrix.data
-        self._tasks, self._workers = even_ranges(self._offsets, _ENTRIES_A_TASK), workers
+        self._tasks, self._workers = split_evenly(self._offsets, _ENTRIES_A_TASK), workers
 
     def __matmul__(self, dense: Array) -> Array:
         # Aligned, a row of the panel is one cache line rather than two.
@@ -55,9 +55,9 @@ def truncated_svd(matrix: Any, rank: int, seed: int, workers: Workers) -> tuple[
     forward = _Sparse(matrix, workers)
     most_steps = 8 * rank // PANEL_WIDTH + 60
     if size <= min(most_steps * PANEL_WIDTH, 4 * rank + 500) + PANEL_WIDTH:
-        squares, right = interruptible(partial(_dense_eigenvectors, matrix, rank), size * size)
+        squares, right = run_interruptibly(partial(_dense_eigenvectors, matrix, rank), size * size)
     else:
-        backward = _Sparse(interruptible(matrix.T.tocsr, matrix.nnz), workers)
+        backward = _Sparse(run_interruptibly(matrix.T.tocsr, matrix.nnz), workers)
         most_steps = min(most_steps, size // PANEL_WIDTH)
         squares, right = _lanczos(forward, backward, size, rank, most_steps, seed, workers)
     real = squares > _NOISE * squares[0]
@@ -99,18 +99,20 @@ def _lanczos(
         projected[own, own] = block @ image.T
         workers.advance(width)
         if end < len(basis):
-            block = interruptible(partial(_orthonormal, image, basis[:end], rng), size)
+            block = run_interruptibly(partial(_orthonormal, image, basis[:end], rng), size)
             projected[end : end + width, own] = block @ image.T
             if end < next_check:
                 continue
-        values, vectors = interruptible(partial(_largest, projected[:end, :end], rank), end * end)
+        values, vectors = run_interruptibly(
+            partial(_largest, projected[:end, :end], rank), end * end
+        )
         residuals = np.linalg.norm(projected[end : end + width, own] @ vectors[own], axis=0)
         if _converged(values, residuals):
             break
         # Once most have converged, the rest follow within a few steps.
         nearly = np.mean(residuals > _TOLERANCE * values) < 0.05
         next_check = end + end // (24 if nearly else 6)
-    return values, interruptible(lambda: (vectors.T @ basis[:end]).T, size * rank)
+    return values, run_interruptibly(lambda: (vectors.T @ basis[:end]).T, size * rank)
 
 
 def _largest(lower: Array, rank: int) -> tuple[Floats, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array
-from .._util.arrays import blocks, frozen
+from .._util.arrays import blocks, read_only
 from .._util.files import PathLike, replacing
 from .._util.workers import Workers
 from ..corpus import Vocabulary
@@ -51,7 +51,7 @@ class WordVectors:
 
         A word about which the kept dimensions say nothing has a row of zeros.
         """
-        return frozen(self._vectors)
+        return read_only(self._vectors)
 
     def similarity(self, a: str | tuple[str, str], b: str | tuple[str, str]) -> float:
         """The cosine of two words' vectors; 0 if either is all zeros.
@@ -109,7 +109,7 @@ class WordVectors:
                 file.write(b"%b %b\n" % (word.encode(), spelt))
 
     def __getitem__(self, word: str | tuple[str, str]) -> Array:
-        return frozen(self._vectors[self._id_of(word)])
+        return read_only(self._vectors[self._id_of(word)])
 
     def __contains__(self, word: object) -> bool:
         return word in self._vocabulary

@@ -65,11 +65,11 @@ def concordance(args: Namespace) -> None:
 
 def ppmi(args: Namespace) -> None:
     """Write the PPMI matrix of word pairs, and the list of its words."""
-    stem = args.output[:-4] if _output.extension_of(args.output) == ".npz" else args.output
+    stem = args.output[:-4] if _output.find_extension(args.output) == ".npz" else args.output
     matrix_path = f"{stem}.npz" if stem == args.output else args.output
     words_path = f"{stem}.words.txt"
     for path in (matrix_path, words_path):
-        _output.check_path(args, path)
+        _output.check_writable(args, path)
     pairs = pairs_of(args)
     matrix = pairs.ppmi(**given(args, "smoothing", "shift", "base", "workers"))
     if not matrix.nnz:
@@ -84,7 +84,7 @@ def embed(args: Namespace) -> None:
     _output.check(args)
     options = given(args, "dim", "smoothing", "shift", "power", "seed", *RUNNING)
     vectors = _vectors.embed(pairs_of(args), **options)
-    vectors.save_word2vec(args.output, binary=_output.extension_of(args.output) == ".bin")
+    vectors.save_word2vec(args.output, binary=_output.find_extension(args.output) == ".bin")
 
 
 def merge(args: Namespace) -> None:

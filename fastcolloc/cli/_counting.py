@@ -12,7 +12,7 @@ from .._util.memory import parse_size
 from ..analysis._collocations import collocations
 from ..corpus import Corpus
 from ..counts import PairCounts, Ranking, count_pairs
-from ..counts._rows import length_range
+from ..counts._rows import parse_lengths
 from ..measures._registry import resolve
 from ._input import as_spelt, counting, lines_in
 from ._options import COUNTING, flag, given
@@ -58,7 +58,7 @@ class NgramQuery:
 
     def check_for_cluster(self) -> None:
         measure = resolve(self._score["measure"])
-        if any(map(measure.needs_subcounts, length_range(self._count["n"]))):
+        if any(map(measure.needs_subcounts, parse_lengths(self._count["n"]))):
             raise ValueError(
                 f"--scheduler counts no sub-patterns, which {measure.name} needs beyond two words. "
                 "Choose another --measure, or -n 2"

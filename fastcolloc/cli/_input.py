@@ -14,8 +14,8 @@ from .. import counts, storage
 from .._util import checks
 from ..corpus import Corpus, Vocabulary
 from ..readers import read
-from ..readers._decode import lines_of
-from ..readers._sources import File, files_of
+from ..readers._decode import read_lines
+from ..readers._sources import File, list_files
 from ._options import READING, RUNNING, flag, given
 
 
@@ -47,7 +47,7 @@ def counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
 
 
 def lines_in(path: str) -> list[str]:
-    return [line for file in files_of(path) for line in _utf8_lines(file)]
+    return [line for file in list_files(path) for line in _utf8_lines(file)]
 
 
 def as_spelt(vocabulary: Vocabulary, texts: Sequence[str]) -> list[str]:
@@ -73,7 +73,7 @@ def _folded(word: str, tagged: bool) -> str:
 
 def _utf8_lines(file: File) -> Iterator[str]:
     try:
-        yield from lines_of(file, "utf-8")
+        yield from read_lines(file, "utf-8")
     except ValueError as error:
         # The advice to name an encoding would mislead: --encoding is the corpus's.
         cause = str(error).partition(". ")[0]

@@ -15,12 +15,11 @@ import numpy as np
 from .. import plot
 from .._util import checks, display
 from .._util.arrays import blocks
-from .._util.files import replacing
+from .._util.files import COMPRESSIONS, replacing
 from ..analysis._concordance import Concordance
 from ..corpus import Corpus
 from ..counts import Ranking, _export
-from ..readers._decode import COMPRESSIONS
-from ..readers._sources import files_of
+from ..readers._sources import list_files
 
 TABLES = {
     ".csv": _export.write_csv,
@@ -38,13 +37,13 @@ def say(message: str) -> None:
     print(f"fastcolloc: {display.printable(message)}", file=sys.stderr)
 
 
-def extension_of(path: str) -> str:
+def find_extension(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
 def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
     """Refuse, before the long part, an output that could not or should not be written."""
-    extension = extension_of(args.output or "")
+    extension = find_extension(args.output or "")
     if "plot" in args and extension not in PICTURES:
         raise ValueError(f"--plot needs -o with a name that ends with {', '.join(PICTURES)}")
     if args.output is None:
@@ -55,10 +54,10 @@ def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
         checks.import_extra("matplotlib", "plot")
     if extension == ".parquet":
         checks.import_extra("pyarrow.parquet", "frames")
-    check_path(args, args.output)
+    check_writable(args, args.output)
 
 
-def check_path(args: Namespace, path: str) -> None:
+def check_writable(args: Namespace, path: str) -> None:
     path = os.path.expanduser(path)
     if os.path.isdir(path):
         raise ValueError(f"cannot write {path}: it is a folder. Name a file")
@@ -66,13 +65,13 @@ def check_path(args: Namespace, path: str) -> None:
         raise ValueError(f"cannot write {path}: there is no folder {folder}. Make it first")
     if os.path.isfile(path):
         lists = [getattr(args, name) for name in ("stopwords", "phrases") if name in args]
-        names = (file.name for source in [*args.files, *lists] for file in files_of(source))
+        names = (file.name for source in [*args.files, *lists] for file in list_files(source))
         if any(os.path.isfile(name) and os.path.samefile(name, path) for name in names):
             raise ValueError(f"cannot write {path}: it is among the files to read. Name another")
 
 
 def write_ranking(ranking: Ranking, args: Namespace) -> None:
-    if extension_of(args.output or "") not in PICTURES:
+    if find_extension(args.output or "") not in PICTURES:
         _write_table(ranking, ranking._parts(), args)
     elif not len(ranking):
         raise ValueError(f"there is nothing to draw, so {args.output} was not written")
@@ -81,7 +80,7 @@ def write_ranking(ranking: Ranking, args: Namespace) -> None:
         draw = getattr(plot, getattr(args, "plot", "bars"))
         figure = (draw(ranking, top=None) if "top" in args else draw(ranking)).figure
         with replacing(args.output) as file:
-            figure.savefig(file, format=extension_of(args.output)[1:], dpi=150)
+            figure.savefig(file, format=find_extension(args.output)[1:], dpi=150)
         checks.import_extra("matplotlib.pyplot", "plot").close(figure)
 
 
@@ -129,7 +128,7 @@ def _write_table(
         _print(result._aligned() if "top" in args else [repr(result)])
         return
     with _opened(args.output) as file:
-        TABLES[extension_of(args.output) if args.output else ".tsv"](parts, file)
+        TABLES[find_extension(args.output) if args.output else ".tsv"](parts, file)
 
 
 def _print(lines: Iterable[str]) -> None:
@@ -144,7 +143,7 @@ def _opened(path: str | None) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         return
     with replacing(path) as file:
-        if (compression := COMPRESSIONS.get(extension_of(path))) is None:
+        if (compression := COMPRESSIONS.get(find_extension(path))) is None:
             yield file
         else:
             with importlib.import_module(compression).open(file, "wb") as compressed:

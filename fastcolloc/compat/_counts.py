@@ -12,10 +12,10 @@ from .._kernels.text.token_encoder import TokenEncoder
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers
 from .._util.arrays import blocks
-from .._util.workers import Workers, interruptible
+from .._util.workers import Workers, run_interruptibly
 from ..corpus._saved import read_spellings, spelling_arrays
 from ..corpus._spellings import Spellings, refuse_text
-from ..encoding._inputs import documents_of
+from ..encoding._inputs import iterate_documents
 
 TOKENS_AT_A_TIME = 1 << 17
 
@@ -36,9 +36,9 @@ class Contents(NamedTuple):
 
 def count(sentences: Iterable[Iterable[str]], connectors: frozenset[str]) -> tuple[Candidates, int]:
     """A new table of these sentences, and their number of tokens."""
-    documents = iter(documents_of(sentences))
+    documents = iter(iterate_documents(sentences))
     encoder = TokenEncoder(
-        lambda tokens, index: tokens_of(tokens, f"sentence {index:,}"),
+        lambda tokens, index: check_sentence(tokens, f"sentence {index:,}"),
         lambda token, _: refuse_token(token),
     )
     n_connectors = len(encoder.encode(sorted(connectors)))
@@ -64,24 +64,24 @@ def count(sentences: Iterable[Iterable[str]], connectors: frozenset[str]) -> tup
     return table, n_tokens
 
 
-def words_of(table: Candidates) -> Spellings:
+def list_words(table: Candidates) -> Spellings:
     return Spellings(*table.words.contents()[:2])
 
 
 def in_order(keys: Array, values: Array) -> tuple[Array, Array]:
     """A table's own order differs from run to run."""
-    order = interruptible(keys.argsort, len(keys))
+    order = run_interruptibly(keys.argsort, len(keys))
     return keys[order], values[order]
 
 
-def contents_of(table: Candidates) -> Contents:
+def export_contents(table: Candidates) -> Contents:
     def rows(keys: Array) -> Ids:
         halves = [keys >> np.uint64(32), keys]
         return np.stack([half.astype(np.uint32) for half in halves], axis=1).view(np.int32)
 
     word_counts, heads = table.contents()
     keys, counts = in_order(*table.entries())
-    return Contents(words_of(table), word_counts, rows(heads), rows(keys), counts)
+    return Contents(list_words(table), word_counts, rows(heads), rows(keys), counts)
 
 
 def add(table: Candidates, other: Contents) -> None:
@@ -112,7 +112,7 @@ def read_contents(file: ArrayFile, n_tokens: int) -> Contents:
     return Contents(words, word_counts, heads, candidates, counts)
 
 
-def tokens_of(sentence: Any, name: str = "the sentence") -> Any:
+def check_sentence(sentence: Any, name: str = "the sentence") -> Any:
     if isinstance(sentence, str | bytes | bytearray) or not isinstance(sentence, Iterable):
         refuse_text(name, sentence)
     return sentence.tolist() if isinstance(sentence, np.ndarray) else sentence

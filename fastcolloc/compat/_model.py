@@ -12,10 +12,10 @@ from .._array_file import ArrayFile, is_ours, write
 from .._kernels.compat.sentence import Sentence
 from .._util import checks
 from .._util.aliases import Array
-from .._util.files import PathLike, path_of
+from .._util.files import PathLike, check_path
 from ..corpus._spellings import spell
-from ._counts import refuse_token, tokens_of
-from ._scorers import BUILT_IN, Scorer, name_of, scorer_of
+from ._counts import check_sentence, refuse_token
+from ._scorers import BUILT_IN, Scorer, name_scorer, parse_scoring
 
 
 class PhraseModel(ABC):
@@ -60,7 +60,7 @@ class PhraseModel(ABC):
         """One sentence's new tokens or, for many sentences, a lazy view of them all."""
         if type(sentence) is list and sentence and isinstance(sentence[0], str):
             return self._rewrite(sentence)
-        items = iter(tokens_of(sentence))
+        items = iter(check_sentence(sentence))
         head = list(islice(items, 1))
         if not head or isinstance(head[0], str):
             return self._rewrite(chain(head, items))
@@ -112,7 +112,7 @@ class PhraseModel(ABC):
         attributes |= {
             "delimiter": self.delimiter,
             "connector_words": sorted(self.connector_words),
-            "scoring": name_of(self.scoring),
+            "scoring": name_scorer(self.scoring),
         }
         # As an array, since JSON has no infinity.
         arrays["limits"] = np.array([self.min_count, self.threshold], np.float64)
@@ -130,7 +130,7 @@ class PhraseModel(ABC):
         scoring : callable, optional
             The custom scorer of a model that had one. A frozen model works without it.
         """
-        path = path_of("path", path)
+        path = check_path("path", path)
         if os.path.isfile(path) and not is_ours(path):
             raise ValueError(
                 f"{path} was not saved by fastcolloc. If gensim saved it, load it with gensim and "
@@ -147,11 +147,11 @@ class PhraseModel(ABC):
             min_count, model.threshold = file.array("limits", np.float64, [2]).tolist()
             whole = checks.positive("min_count", min_count).is_integer()
             model.min_count = int(min_count) if whole else min_count
-            model.delimiter = delimiter_of(file.attributes["delimiter"])
+            model.delimiter = check_delimiter(file.attributes["delimiter"])
             model.connector_words = file.attributes["connector_words"]
             name = checks.choice("scoring", file.attributes["scoring"], [*BUILT_IN, "custom"])
             model._read(file)
-        model.scoring = BUILT_IN.get(name) if scoring is None else scorer_of(scoring)
+        model.scoring = BUILT_IN.get(name) if scoring is None else parse_scoring(scoring)
         model._check_scorer(file.path)
         return model
 
@@ -160,7 +160,7 @@ class PhraseModel(ABC):
 
     def _rewrite(self, tokens: Iterable[str], with_scores: bool = False) -> list[Any]:
         if type(tokens) is not list:
-            tokens = tokens_of(tokens)
+            tokens = check_sentence(tokens)
         sentence = Sentence(tokens, self.delimiter, self._connectors, refuse_token)
         self._score(sentence)
         return sentence.join(self.threshold, with_scores)
@@ -195,7 +195,7 @@ class Rewritten:
         return self._model._rewrite(self._sentences[index])
 
 
-def delimiter_of(delimiter: object) -> str:
+def check_delimiter(delimiter: object) -> str:
     if not isinstance(delimiter, str):
         raise TypeError(f"delimiter must be a str; found {checks.describe(delimiter)}")
     return delimiter

@@ -17,8 +17,8 @@ from .._util.aliases import Array, Floats
 from .._util.arrays import blocks
 from . import _counts
 from ._frozen import FrozenPhrases
-from ._model import PhraseModel, delimiter_of
-from ._scorers import Scorer, npmi_scorer, original_scorer, scorer_of
+from ._model import PhraseModel, check_delimiter
+from ._scorers import Scorer, npmi_scorer, original_scorer, parse_scoring
 
 _CANDIDATES_AT_A_TIME = 1 << 16
 
@@ -72,7 +72,7 @@ class Phrases(PhraseModel):
     ) -> None:
         checks.positive("min_count", min_count)
         checks.real("threshold", threshold)
-        self.scoring = scorer_of(scoring)
+        self.scoring = parse_scoring(scoring)
         if scoring == "default" and threshold <= 0:
             raise ValueError(f"threshold must be above 0 for the default score; found {threshold}")
         if scoring == "npmi" and not -1 <= threshold <= 1:
@@ -81,7 +81,7 @@ class Phrases(PhraseModel):
             )
         self.min_count, self.threshold = min_count, threshold
         self.max_vocab_size, self.progress_per = max_vocab_size, progress_per
-        self.delimiter, self.connector_words = delimiter_of(delimiter), connector_words
+        self.delimiter, self.connector_words = check_delimiter(delimiter), connector_words
         self.corpus_word_count = 0
         self._start()
         if sentences is not None:
@@ -103,7 +103,7 @@ class Phrases(PhraseModel):
         table, n_tokens = _counts.count(sentences, self.connector_words)
         with self._adding:
             if len(self._table):
-                _counts.add(self._table, _counts.contents_of(table))
+                _counts.add(self._table, _counts.export_contents(table))
             else:
                 self._table = table
             self.corpus_word_count += n_tokens
@@ -144,7 +144,7 @@ class Phrases(PhraseModel):
     def _spelt_counts(self) -> dict[str, int]:
         word_counts = self._table.contents()[0]
         counted = np.flatnonzero(word_counts)
-        words = _counts.words_of(self._table).strings(counted)
+        words = _counts.list_words(self._table).strings(counted)
         vocab = dict(zip(words, word_counts[counted].tolist(), strict=True))
         keys, counts = _counts.in_order(*self._table.entries())
         phrases = self._table.spell(keys, self.delimiter)
@@ -191,7 +191,7 @@ class Phrases(PhraseModel):
         names = "corpus_word_count", "max_vocab_size", "progress_per"
         with self._adding:
             attributes = {name: _storable(getattr(self, name)) for name in names}
-            return attributes, _counts.contents_of(self._table).arrays()
+            return attributes, _counts.export_contents(self._table).arrays()
 
     def _read(self, file: ArrayFile) -> None:
         saved = file.attributes
@@ -209,7 +209,7 @@ class Phrases(PhraseModel):
 
     def __getstate__(self) -> dict[str, Any]:
         with self._adding:
-            return super().__getstate__() | {"_contents": _counts.contents_of(self._table)}
+            return super().__getstate__() | {"_contents": _counts.export_contents(self._table)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._start(state.pop("_contents"))

@@ -51,7 +51,7 @@ def npmi_scorer(
 BUILT_IN: dict[str, Scorer] = {"default": original_scorer, "npmi": npmi_scorer}
 
 
-def scorer_of(scoring: str | Scorer) -> Scorer:
+def parse_scoring(scoring: str | Scorer) -> Scorer:
     if not callable(scoring):
         return BUILT_IN[checks.choice("scoring", scoring, BUILT_IN)]
     try:
@@ -63,5 +63,5 @@ def scorer_of(scoring: str | Scorer) -> Scorer:
     return scoring
 
 
-def name_of(scorer: Scorer | None) -> str:
+def name_scorer(scorer: Scorer | None) -> str:
     return next((name for name, known in BUILT_IN.items() if known is scorer), "custom")

@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from .._util import checks
 from .._util.aliases import Array, Documents, Ids, Integers
-from .._util.arrays import BLOCK, concatenated_ranges, even_ranges, frozen, offsets_of
+from .._util.arrays import BLOCK, concatenate_ranges, cumulative_offsets, read_only, split_evenly
 from .._util.files import PathLike
 from .._util.workers import Workers
 from ..encoding._encode import encode
-from ..encoding._inputs import documents_of, texts_of
+from ..encoding._inputs import iterate_documents, iterate_texts
 from ..encoding._pieces import Piece, Texts, Tokens
-from ..encoding._tokenizers import TextOptions, Tokenizer, text_options
+from ..encoding._tokenizers import TextOptions, Tokenizer, parse_text_options
 from . import _drop, _ids
 from ._saved import Parts, Sources
 from ._sinks import sink_for
@@ -98,7 +98,7 @@ class Corpus:
         """
         if isinstance(documents, Corpus):
             return documents
-        return cls._encode([Tokens(documents_of(documents))], TextOptions(), workers, progress)
+        return cls._encode([Tokens(iterate_documents(documents))], TextOptions(), workers, progress)
 
     @classmethod
     def from_texts(
@@ -130,8 +130,8 @@ class Corpus:
         workers, progress
             As in `from_tokens`.
         """
-        options = text_options(tokenizer, lowercase, punctuation, workers)
-        return cls._encode([Texts(texts_of(texts))], options, workers, progress)
+        options = parse_text_options(tokenizer, lowercase, punctuation, workers)
+        return cls._encode([Texts(iterate_texts(texts))], options, workers, progress)
 
     @classmethod
     def from_ids(
@@ -166,12 +166,12 @@ class Corpus:
     @property
     def ids(self) -> Ids:
         """The ids of all documents, end to end."""
-        return frozen(self._parts.ids)
+        return read_only(self._parts.ids)
 
     @property
     def offsets(self) -> Integers:
         """Document i is ids[offsets[i]:offsets[i + 1]]."""
-        return frozen(self._parts.offsets)
+        return read_only(self._parts.offsets)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -189,7 +189,7 @@ class Corpus:
         if self._parts.sources is None:
             return None
         names, offsets = self._parts.sources
-        return frozen(np.repeat(np.array(names, object), np.diff(offsets)))
+        return read_only(np.repeat(np.array(names, object), np.diff(offsets)))
 
     def drop(
         self,
@@ -259,7 +259,7 @@ class Corpus:
         return self._subset(given.astype(np.int64) % max(len(self), 1))
 
     def __iter__(self) -> Iterator[list[str | None]]:
-        for first, last in even_ranges(self.offsets, _TOKENS_AT_A_TIME):
+        for first, last in split_evenly(self.offsets, _TOKENS_AT_A_TIME):
             yield from self._documents(first, last)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -279,16 +279,16 @@ class Corpus:
     def _subset(self, documents: Integers) -> "Corpus":
         starts = self.offsets[documents]
         sizes = self.offsets[documents + 1] - starts
-        offsets = offsets_of(sizes)
+        offsets = cumulative_offsets(sizes)
         if len(documents) and (np.diff(documents) == 1).all():
             ids = self.ids[starts[0] : starts[0] + offsets[-1]]
         else:
             ids = np.empty(offsets[-1], np.int32)
-            for first, last in even_ranges(offsets, BLOCK):
+            for first, last in split_evenly(offsets, BLOCK):
                 ids[offsets[first] : offsets[last]] = self.ids[
                     slice(starts[first], starts[first] + sizes[first])
                     if last - first == 1
-                    else concatenated_ranges(starts[first:last], sizes[first:last])
+                    else concatenate_ranges(starts[first:last], sizes[first:last])
                 ]
         vocabulary = self.vocabulary._with_counts(_ids.word_counts(ids, len(self.vocabulary)))
         return self._of(Parts(ids, offsets, vocabulary, self._sources_of(documents)))

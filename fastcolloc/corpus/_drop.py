@@ -6,7 +6,7 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Ids, Integers
-from .._util.arrays import blocks, offsets_of, renumbering
+from .._util.arrays import blocks, cumulative_offsets, make_renumberer
 from ._sinks import Sink
 from ._vocabulary import Vocabulary
 
@@ -40,13 +40,13 @@ def without_words(
 
 def rewrite(ids: Ids, offsets: Integers, new_ids: Ids, sink: Sink) -> None:
     sink.start(len(ids))
-    renumber, closes = renumbering(new_ids), _CLOSED in new_ids
+    renumber, closes = make_renumberer(new_ids), _CLOSED in new_ids
     ends, n_kept = offsets[1:], 0
     for block in blocks(max(len(ids), 1)):
         some = renumber(ids[block])
         here, ends = np.split(ends, [np.searchsorted(ends, block.stop, "right")])
         if closes:
             stays = some != _CLOSED
-            some, here = some[stays], n_kept + offsets_of(stays)[here - block.start]
+            some, here = some[stays], n_kept + cumulative_offsets(stays)[here - block.start]
         sink.append(some, here)
         n_kept += len(some)

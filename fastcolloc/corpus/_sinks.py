@@ -12,7 +12,7 @@ import numpy as np
 from .._array_file import ArrayFile, writing
 from .._util.aliases import Ids, Integers
 from .._util.arrays import BLOCK
-from .._util.files import PathLike, path_of
+from .._util.files import PathLike, check_path
 from ._saved import KIND, Parts, Sources, read_corpus, write_words_and_sources
 from ._vocabulary import Vocabulary
 
@@ -102,4 +102,4 @@ Sink: TypeAlias = MemorySink | FileSink
 @contextmanager
 def sink_for(out: PathLike | None) -> Iterator[Sink]:
     with ExitStack() as stack:
-        yield MemorySink() if out is None else FileSink(path_of("out", out), stack)
+        yield MemorySink() if out is None else FileSink(check_path("out", out), stack)

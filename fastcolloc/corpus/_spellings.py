@@ -11,7 +11,7 @@ from .._kernels.text import packed_words
 from .._kernels.text.token_encoder import TokenEncoder, decode
 from .._util import checks
 from .._util.aliases import Array, Bytes, Ids, Integers, Token
-from .._util.arrays import blocks, offsets_of
+from .._util.arrays import blocks, cumulative_offsets
 
 _ALL = slice(None)
 
@@ -106,7 +106,7 @@ class Numbers(Spellings):
         sizes = np.ones(self._size, np.int8)
         for power in range(1, 10):
             sizes[10**power :] += 1
-        return offsets_of(sizes)
+        return cumulative_offsets(sizes)
 
     @cached_property
     def text(self) -> Bytes:  # type: ignore[override]
@@ -145,7 +145,7 @@ def spell(given: Iterable[Any], name: str = "words") -> tuple[Spellings, Ids]:
     """The distinct words among some tokens, and each token's place among them (-1 for None)."""
     encoder = token_encoder(name)
     places = encoder.encode(given)
-    return spellings_of(encoder)[0], places
+    return collect_spellings(encoder)[0], places
 
 
 def token_encoder(name: str | None = None) -> TokenEncoder:
@@ -165,7 +165,7 @@ def token_encoder(name: str | None = None) -> TokenEncoder:
     return TokenEncoder(_as_tokens, as_token)
 
 
-def spellings_of(encoder: TokenEncoder) -> tuple[Spellings, Integers]:
+def collect_spellings(encoder: TokenEncoder) -> tuple[Spellings, Integers]:
     """The words that an encoder has met, and how often."""
     text, offsets, counts = encoder.words.contents()
     return Spellings(text, offsets, encoder.suffix_lengths()), counts

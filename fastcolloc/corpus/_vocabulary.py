@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
-from .._util.arrays import blocks, frozen
+from .._util.arrays import blocks, read_only
 from ._spellings import Spellings, merge, spell
 
 _WORDS_AT_A_TIME = 4096
@@ -104,7 +104,7 @@ class Vocabulary(Sequence[str]):
     @property
     def counts(self) -> Integers:
         """How often each word occurs in the corpus."""
-        return frozen(self._counts)
+        return read_only(self._counts)
 
     @cached_property
     def forms(self) -> tuple[str, ...]:

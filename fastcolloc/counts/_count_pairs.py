@@ -10,15 +10,15 @@ import numpy as np
 from .._kernels.count.pairs import PairKernel, distinct_words
 from .._kernels.count.partition import LARGEST_WINDOW
 from .._util.aliases import Documents, Ids, Integers
-from .._util.arrays import blocks, even_ranges, offsets_of
+from .._util.arrays import blocks, cumulative_offsets, split_evenly
 from .._util.memory import Budget, result_too_large
-from .._util.workers import SMALL_WORK, Workers, per_thread
+from .._util.workers import SMALL_WORK, Workers, once_per_thread
 from ..corpus import Corpus, Vocabulary
 from ..corpus._vocabulary import changed_ids
 from ._ngram_passes import TASKS_A_WORKER
 from ._pair_table import PairCounts, csr
 from ._partitions import Partitions
-from ._windows import WIDEST_WINDOW, WeightsLike, Window, WindowLike, window_of
+from ._windows import WIDEST_WINDOW, WeightsLike, Window, WindowLike, parse_window
 
 # Keeps a position in a chunk within 32 bits.
 LARGEST_CHUNK = 1 << 28
@@ -70,7 +70,7 @@ def count_pairs(
     >>> pairs["a", "b"], pairs.matrix.toarray().tolist()
     (2, [[2, 2], [2, 0]])
     """
-    settings = window_of(window, weights)
+    settings = parse_window(window, weights)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     size = len(corpus.ids) * (sum(settings.sides) if settings.sides else len(corpus.ids))
     budget = Budget(memory, small=size < SMALL_WORK)
@@ -115,7 +115,7 @@ def count_rows(
     """The matrix of integer sums, and how often each word was the focus."""
     n_words = len(word_counts)
     left, right = window.sides or (n_words, n_words)
-    own_kernel = per_thread(partial(PairKernel, n_words, left, weights, workers.stop))
+    own_kernel = once_per_thread(partial(PairKernel, n_words, left, weights, workers.stop))
     tasks = _row_ranges(word_counts, window, workers, budget)
     rows = [_empty_rows(last - first) for first, last in tasks]
     focus_counts = np.zeros(n_words, np.int64)
@@ -179,7 +179,9 @@ def matrix_of(rows: Iterable[RowBlock], at_most: int, budget: Budget) -> Any:
 def most_entries(word_counts: Integers, window: Window) -> Integers:
     """The offsets of the rows, were no context word ever to occur twice in one."""
     reach = sum(window.sides) if window.sides else len(word_counts)
-    return offsets_of(np.minimum(word_counts * float(reach), len(word_counts)).astype(np.int64))
+    return cumulative_offsets(
+        np.minimum(word_counts * float(reach), len(word_counts)).astype(np.int64)
+    )
 
 
 def _empty_rows(n_rows: int) -> RowBlock:
@@ -190,12 +192,14 @@ def _row_ranges(
     word_counts: Integers, window: Window, workers: Workers, budget: Budget
 ) -> list[tuple[int, int]]:
     """Ranges of rows that take about as long as each other, and whose entries fit the budget."""
-    n_pairs = offsets_of(word_counts * sum(window.sides or [WIDEST_WINDOW]))
-    by_time = even_ranges(n_pairs, max(n_pairs[-1] // (TASKS_A_WORKER * workers.count), SMALL_WORK))
+    n_pairs = cumulative_offsets(word_counts * sum(window.sides or [WIDEST_WINDOW]))
+    by_time = split_evenly(
+        n_pairs, max(n_pairs[-1] // (TASKS_A_WORKER * workers.count), SMALL_WORK)
+    )
     # A quarter of the budget is for rows in the making: up to three blocks a thread.
     n_entries = budget.working // (4 * 3 * _BYTES_AN_ENTRY * workers.count)
     n_entries = max(min(n_entries, _MOST_ENTRIES_A_BLOCK), SMALL_WORK)
-    by_memory = even_ranges(most_entries(word_counts, window), n_entries)
+    by_memory = split_evenly(most_entries(word_counts, window), n_entries)
     return list(pairwise(sorted({cut for pair in by_time + by_memory for cut in pair})))
 
 
@@ -207,7 +211,7 @@ def _chunks(
     size = int(min(max(budget.working * 3 / 4 / bytes_a_token, 1), LARGEST_CHUNK))
     if window.sides is None:
         last_seen = np.zeros(n_words, np.int64)
-        for first, last in even_ranges(offsets, size):
+        for first, last in split_evenly(offsets, size):
             arguments = ids, offsets[first : last + 1], first, last_seen, workers.stop
             ((distinct, ends),) = workers.map(lambda given: distinct_words(*given), [arguments])
             if np.diff(ends).max() > LARGEST_WINDOW:

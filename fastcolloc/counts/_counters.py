@@ -11,7 +11,7 @@ from ._count_pairs import count_pairs
 from ._ngram_table import NgramCounts
 from ._pair_table import PairCounts
 from ._table import Table
-from ._windows import WeightsLike, WindowLike, window_of
+from ._windows import WeightsLike, WindowLike, parse_window
 
 # What a table costs to keep and to add, in rows, beyond its rows and words.
 _OVERHEAD = 100
@@ -107,7 +107,7 @@ class PairCounter(_Counter[PairCounts]):
         workers: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        settings = window_of(window, weights)
+        settings = parse_window(window, weights)
         count = partial(count_pairs, window=settings.sides or "document", weights=settings.weights)
         super().__init__(partial(count, workers=workers, memory=memory))
 

@@ -75,7 +75,7 @@ def write_jsonl(parts: Iterable[Columns], file: BinaryIO) -> None:
         }
         rows = zip(*(column.tolist() for column in finite.values()), strict=True)
         lines = "".join(encode(dict(zip(part, row, strict=True))) + "\n" for row in rows)
-        file.write(display.for_json(lines).encode())
+        file.write(display.escape_for_json(lines).encode())
 
 
 def write_parquet(parts: Iterable[Columns], file: BinaryIO) -> None:

@@ -6,9 +6,9 @@ import numpy as np
 
 from .._kernels.count.ngrams import NgramKernel
 from .._util.aliases import Array, Ids, Integers
-from .._util.arrays import even_ranges
+from .._util.arrays import split_evenly
 from .._util.memory import Budget, result_too_large
-from .._util.workers import SMALL_WORK, Workers, per_thread
+from .._util.workers import SMALL_WORK, Workers, once_per_thread
 from ..corpus import Corpus
 from ..corpus._vocabulary import changed_ids
 from ._ngram_plan import Found, NgramOptions, Pass, plan
@@ -59,7 +59,7 @@ class PartitionCounter:
         self._workers, self._budget = workers, budget
         lengths = options.lengths[0], options.lengths[-1]
         floors = options.min_count, options.min_df
-        self._own_kernel = per_thread(
+        self._own_kernel = once_per_thread(
             partial(NgramKernel, n_words, *lengths, *floors, options.df, workers.stop)
         )
 
@@ -77,7 +77,7 @@ class PartitionCounter:
             return found
 
         size = max(len(records) // (TASKS_A_WORKER * self._workers.count), SMALL_WORK)
-        tasks, results = even_ranges(bounds, size), []
+        tasks, results = split_evenly(bounds, size), []
         for (first, last), found in zip(tasks, self._workers.map(count, tasks), strict=True):
             results.append(found)
             self._workers.advance(int(bounds[last] - bounds[first]))

@@ -12,8 +12,8 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array, Integers, Mask
-from .._util.arrays import offsets_of
-from ._rows import length_range
+from .._util.arrays import cumulative_offsets
+from ._rows import parse_lengths
 
 # Keeps a partition's counts within 32 bits, and each of its loops short enough for Ctrl-C.
 LARGEST_PARTITION = 1 << 26
@@ -47,7 +47,7 @@ class NgramOptions:
     def checked(cls, n: Any, min_count: Any, min_df: Any, df: Any) -> "NgramOptions":
         min_count = checks.integer("min_count", min_count, 1)
         min_df = checks.integer("min_df", min_df, 1)
-        return cls(length_range(n), min_count, min_df, checks.flag("df", df) or min_df > 1)
+        return cls(parse_lengths(n), min_count, min_df, checks.flag("df", df) or min_df > 1)
 
     @property
     def whole(self) -> bool:
@@ -101,7 +101,7 @@ def plan(
     if length == options.lengths[-1]:
         return
     sizes = tally.counts * keep
-    offsets = offsets_of(sizes)
+    offsets = cumulative_offsets(sizes)
     too_large = np.append(np.flatnonzero(sizes > min(capacity, LARGEST_PARTITION)), len(sizes))
     last = 0
     while offsets[last] < offsets[-1]:

@@ -10,9 +10,9 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
-from .._util.arrays import blocks, frozen, offsets_of
+from .._util.arrays import blocks, cumulative_offsets, read_only
 from .._util.memory import require_room
-from .._util.workers import interruptible
+from .._util.workers import run_interruptibly
 from ..corpus import Vocabulary
 from ._filters import maximal_rows
 from ._rows import Rows, summed
@@ -63,7 +63,7 @@ class NgramCounts(Table):
         n : int
             A length that was counted.
         """
-        return frozen(self._rows[self._among_lengths(checks.integer("n", n, 1))[0]].ids)
+        return read_only(self._rows[self._among_lengths(checks.integer("n", n, 1))[0]].ids)
 
     def __len__(self) -> int:
         return sum(map(len, self._rows.values()))
@@ -96,7 +96,7 @@ class NgramCounts(Table):
 
     def _spans(self) -> Iterator[tuple[slice, Rows]]:
         """Each length's rows, and their place among all."""
-        offsets = offsets_of([len(rows) for rows in self._rows.values()]).tolist()
+        offsets = cumulative_offsets([len(rows) for rows in self._rows.values()]).tolist()
         return zip(map(slice, offsets, offsets[1:]), self._rows.values(), strict=True)
 
     def _sections(self, size: int) -> Iterator[Rows]:
@@ -128,7 +128,7 @@ class NgramCounts(Table):
         return self._of(self.vocabulary, kept, whole=False)
 
     def _maximal(self) -> "NgramCounts":
-        return self._where(interruptible(partial(maximal_rows, self._rows), len(self)))
+        return self._where(run_interruptibly(partial(maximal_rows, self._rows), len(self)))
 
     def _of_lengths(self, lengths: Sequence[int]) -> "NgramCounts":
         return self._of(self.vocabulary, {n: self._rows[n] for n in lengths}, whole=self._whole)
@@ -157,11 +157,11 @@ class NgramCounts(Table):
             return summed([replace(rows, ids=ids[rows.ids]) for rows, ids in parts])
 
         size = sum(map(len, tables))
-        rows = {n: interruptible(partial(add_up, n), size) for n in first._lengths}
+        rows = {n: run_interruptibly(partial(add_up, n), size) for n in first._lengths}
         return cls._of(vocabulary, rows, whole=True)
 
 
 def _end_to_end(parts: list[Any]) -> Integers:
     if len(parts) == 1:
-        return frozen(parts[0])
-    return frozen(interruptible(partial(np.concatenate, parts), sum(map(len, parts))))
+        return read_only(parts[0])
+    return read_only(run_interruptibly(partial(np.concatenate, parts), sum(map(len, parts))))

@@ -7,8 +7,8 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array, Floats, Ids, Integers
-from .._util.arrays import row_keys
-from .._util.workers import interruptible
+from .._util.arrays import make_sort_keys
+from .._util.workers import run_interruptibly
 from ..corpus import Vocabulary
 
 
@@ -31,7 +31,7 @@ def best_first(
     """The indices of the best rows, in order. NaN comes last."""
     check_limits(top, min_score)
     order = partial(_order, scores, counts, ids_at, vocabulary, top, min_score)
-    return interruptible(order, len(scores))
+    return run_interruptibly(order, len(scores))
 
 
 def _order(
@@ -63,7 +63,7 @@ def _order(
         by_score = np.cumsum(~as_before[tied])
         by_count = np.unique(-counts[rows[tied]], return_inverse=True)[1]
         by_words = _alphabetical(ids_at(rows[tied]), vocabulary)
-        rows[tied] = rows[tied][np.argsort(row_keys([by_score, by_count, *by_words.T]))]
+        rows[tied] = rows[tied][np.argsort(make_sort_keys([by_score, by_count, *by_words.T]))]
     return rows[:top]
 
 

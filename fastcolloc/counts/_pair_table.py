@@ -9,9 +9,9 @@ from scipy import sparse
 
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
-from .._util.arrays import blocks, even_ranges, frozen, offsets_of
+from .._util.arrays import blocks, cumulative_offsets, read_only, split_evenly
 from .._util.memory import require_room
-from .._util.workers import Workers, interruptible
+from .._util.workers import Workers, run_interruptibly
 from ..corpus import Vocabulary
 from ..corpus._vocabulary import distinct_spellings
 from ..measures import local_mi, pmi
@@ -97,12 +97,12 @@ class PairCounts(Table):
 
         Its arrays are the table's own, and read-only. To change it, take a `.copy()`.
         """
-        return csr(*map(frozen, (self._row_offsets, self._columns, self._counts)))
+        return csr(*map(read_only, (self._row_offsets, self._columns, self._counts)))
 
     @property
     def counts(self) -> Array:
         """Each row's count, in the order of iteration: int64, or float64 where weighted."""
-        return frozen(self._counts)
+        return read_only(self._counts)
 
     @property
     def total(self) -> Any:
@@ -152,10 +152,10 @@ class PairCounts(Table):
             return sizes, columns.take(kept), scores.take(kept)
 
         with Workers(workers, size=len(self)) as threads:
-            tasks = even_ranges(self._row_offsets, _ENTRIES_A_TASK) or [(0, 0)]
+            tasks = split_evenly(self._row_offsets, _ENTRIES_A_TASK) or [(0, 0)]
             parts = [list(part) for part in zip(*threads.map(positive_part, tasks), strict=True)]
             sizes, columns, scores = (joined(part, threads) for part in parts)
-        return csr(offsets_of(sizes), columns, scores)
+        return csr(cumulative_offsets(sizes), columns, scores)
 
     def mutual_information(self, *, base: float = 2) -> float:
         """The mutual information of focus and context word: the sum of p(x, y) pmi(x, y).
@@ -248,7 +248,7 @@ class PairCounts(Table):
         require_room(_BYTES_TO_ADD_AN_ENTRY * sum(map(len, tables)))
         vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
         parts = list(zip(tables, new_ids, strict=True))
-        matrix = interruptible(partial(_added, parts, len(vocabulary)), sum(map(len, tables)))
+        matrix = run_interruptibly(partial(_added, parts, len(vocabulary)), sum(map(len, tables)))
         if not first._by_document:
             return cls._of(vocabulary, matrix, first._window)
         df = np.zeros(len(vocabulary), np.int64)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._kernels.count.partition import Sweep, count_words
 from .._util.aliases import Ids, Integers
-from .._util.arrays import offsets_of
+from .._util.arrays import cumulative_offsets
 from .._util.workers import Workers
 
 # A cursor that lies past any records, so that its word is skipped.
@@ -72,7 +72,7 @@ class Partitions:
     def _scatter(
         self, kernel: Callable[..., None], first_word: int, sizes: Integers, *arguments: object
     ) -> Integers:
-        bounds = offsets_of(sizes)
+        bounds = cumulative_offsets(sizes)
         cursors = np.full((len(self._stripes), len(sizes) + 1), SKIP, np.int64)
         np.copyto(cursors[0, :-1], bounds[:-1], where=sizes > 0)
         for i, tally in enumerate(self._tallies[:-1, first_word : first_word + len(sizes)]):

@@ -9,7 +9,7 @@ import numpy as np
 from .._listing import Listing
 from .._util import display
 from .._util.aliases import Array, Floats, Ids
-from .._util.arrays import blocks, frozen
+from .._util.arrays import blocks, read_only
 from .._util.files import PathLike, replacing
 from ..corpus import Vocabulary
 from . import _export
@@ -94,17 +94,17 @@ class Ranking(Listing[Row]):
     @property
     def ids(self) -> Ids:
         """Each row's word ids, padded with -1."""
-        return frozen(self._ids)
+        return read_only(self._ids)
 
     @property
     def counts(self) -> Array:
         """Each row's count."""
-        return frozen(self._counts)
+        return read_only(self._counts)
 
     @property
     def scores(self) -> Floats:
         """Each row's score."""
-        return frozen(self._scores)
+        return read_only(self._scores)
 
     @property
     def measure(self) -> str:
@@ -167,7 +167,7 @@ class Ranking(Listing[Row]):
         )
 
     def _aligned(self) -> list[str]:
-        return display.aligned(*self._cells(marginals=False))
+        return display.align_columns(*self._cells(marginals=False))
 
     def _cells(self, *, marginals: bool) -> tuple[list[list[str]], list[bool]]:
         """A header and the rows as they are shown, and which columns keep to the right."""
@@ -181,7 +181,7 @@ class Ranking(Listing[Row]):
         cells = [
             [
                 str(place),
-                display.shortened(display.printable(text), _WIDEST_CELL),
+                display.shorten(display.printable(text), _WIDEST_CELL),
                 *map(_number, values),
             ]
             for place, (text, *values) in enumerate(rows, 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers
-from .._util.arrays import offsets_of, row_keys
+from .._util.arrays import cumulative_offsets, make_sort_keys
 from .._util.workers import Workers
 
 LONGEST_NGRAM = 16
@@ -35,7 +35,7 @@ class Rows:
         return Rows(self.ids[index], self.counts[index], df, subcounts)
 
 
-def length_range(n: Any) -> range:
+def parse_lengths(n: Any) -> range:
     """The lengths that the argument `n` asks for."""
     if not isinstance(n, tuple | list):
         n = (n, n)
@@ -50,7 +50,7 @@ def length_range(n: Any) -> range:
 def summed(parts: Sequence[Rows]) -> Rows:
     """Sorted distinct rows, with the counts and document frequencies of equal ones added up."""
     ids = np.concatenate([part.ids for part in parts])
-    keys = row_keys(ids.T)
+    keys = make_sort_keys(ids.T)
     order = np.argsort(keys)
     firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
 
@@ -65,7 +65,7 @@ def joined(pieces: list[Any], workers: Workers) -> Array:
     """Concatenate arrays on all threads. Empties the list, to free each piece once it is copied."""
     if len(pieces) == 1:
         return np.asarray(pieces.pop())
-    offsets = offsets_of([len(piece) for piece in pieces])
+    offsets = cumulative_offsets([len(piece) for piece in pieces])
     whole = np.empty((offsets[-1], *pieces[0].shape[1:]), pieces[0].dtype)
 
     def move(indices: Integers) -> None:

@@ -14,13 +14,13 @@ from .._kernels.numeric.marginals import floats_at
 from .._util import checks
 from .._util.aliases import Array, Floats, Ids, Integers, Mask
 from .._util.arrays import blocks
-from .._util.workers import Workers, interruptible
+from .._util.workers import Workers, run_interruptibly
 from ..corpus import Vocabulary
 from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
 from ._filters import WordFilter, Words
 from ._order import best_first, check_limits
 from ._ranking import Ranking
-from ._rows import Rows, length_range
+from ._rows import Rows, parse_lengths
 from ._subpatterns import check_lengths
 
 # Few enough that a formula's temporary arrays stay in cache, and enough that threads seldom wait
@@ -224,7 +224,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         return table._maximal() if maximal else table
 
     def _where(self, keep: Mask) -> Self:
-        return self if keep.all() else interruptible(partial(self._keeping, keep), len(self))
+        return self if keep.all() else run_interruptibly(partial(self._keeping, keep), len(self))
 
     def _maximal(self) -> Self:
         return self
@@ -269,7 +269,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         return self
 
     def _among_lengths(self, n: Any) -> list[int]:
-        if lengths := [length for length in length_range(n) if length in self._lengths]:
+        if lengths := [length for length in parse_lengths(n) if length in self._lengths]:
             return lengths
         raise ValueError(
             f"n must include a length that was counted ({', '.join(map(str, self._lengths))}); "

@@ -69,7 +69,7 @@ class Window:
         return Fraction(side - distance + 1, side)
 
 
-def window_of(window: Any, weights: Any = "flat") -> Window:
+def parse_window(window: Any, weights: Any = "flat") -> Window:
     if isinstance(window, str):
         if window != "document":
             raise ValueError(
@@ -81,7 +81,7 @@ def window_of(window: Any, weights: Any = "flat") -> Window:
                 f"found {checks.describe(weights)}"
             )
         return Window(None)
-    sides = sides_of(window)
+    sides = parse_sides(window)
     if isinstance(weights, str):
         return Window(sides, checks.choice("weights", weights, ("flat", "harmonic", "linear")))
     if not isinstance(weights, Sequence | np.ndarray) or np.ndim(weights) != 1:
@@ -107,7 +107,7 @@ def are_weights(values: Array) -> Mask:
     return allowed
 
 
-def sides_of(window: Any) -> tuple[int, int]:
+def parse_sides(window: Any) -> tuple[int, int]:
     """The tokens to the left and right that the argument `window` asks for."""
     if not isinstance(window, tuple | list):
         return (checks.integer("window", window, 1, WIDEST_WINDOW),) * 2

@@ -11,9 +11,9 @@ from .._util.aliases import Ids, Integers
 from ..corpus import Vocabulary, _drop
 from ..corpus._saved import Parts
 from ..corpus._sinks import MemorySink
-from ..encoding._tokenizers import text_options
-from ..readers._options import read_options
-from ..readers._sources import files_of
+from ..encoding._tokenizers import parse_text_options
+from ..readers._options import parse_read_options
+from ..readers._sources import list_files
 from . import _cluster, _shards
 from ._cluster import task
 
@@ -107,12 +107,12 @@ def read(
     if dask.is_dask_collection(source):
         encoded = _encode_collection(source, {"workers": threads, **options})
     else:
-        files = files_of(source)
-        checked = read_options(files, workers=threads, **options)
+        files = list_files(source)
+        checked = parse_read_options(files, workers=threads, **options)
         n_wanted = _cluster.TASKS_A_THREAD * _cluster.n_threads(client)
         encoded = [
             task(_shards.encode_extents, checked, threads, extents)()
-            for extents in _shards.shards_of(files, checked, n_wanted)
+            for extents in _shards.split_into_shards(files, checked, n_wanted)
         ]
     vocabulary = _cluster.reduced(task(_union), [task(_words_of)(parts) for parts in encoded])
     shards = [task(_renumbered)(parts, vocabulary) for parts in encoded]
@@ -149,7 +149,7 @@ def _encode_collection(source: Any, options: dict[str, Any]) -> list[Any]:
     if unknown := options.keys() - {"tokenizer", "lowercase", "punctuation", "workers"}:
         raise TypeError(f"{min(unknown)}= is for files; source is a Dask {type(source).__name__}")
     get = options.get
-    text_options(get("tokenizer", "words"), get("lowercase"), get("punctuation", "gap"))
+    parse_text_options(get("tokenizer", "words"), get("lowercase"), get("punctuation", "gap"))
     return [task(_shards.encode_values, options)(values) for values in source.to_delayed()]
 
 

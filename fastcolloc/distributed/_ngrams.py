@@ -14,7 +14,7 @@ import numpy as np
 from .. import counts
 from .._kernels.text.packed_words import gather
 from .._util.aliases import Ids, Integers
-from .._util.arrays import offsets_of
+from .._util.arrays import cumulative_offsets
 from .._util.memory import Budget
 from .._util.workers import Workers
 from ..counts._ngram_passes import PartitionCounter, rows_of, size_of
@@ -172,7 +172,7 @@ def _count(job: _Job, prefix: tuple[int, ...], *pieces: _Piece) -> list[Found]:
     words, sizes, records = map(np.concatenate, zip(*pieces, strict=True))
     # Stable, so that each word's records stay in the order of the corpus.
     order = np.argsort(words, kind="stable")
-    places = offsets_of(sizes) * records.strides[0]
+    places = cumulative_offsets(sizes) * records.strides[0]
     gathered, _ = gather(records.reshape(-1).view(np.uint8), places[order], places[order + 1])
     records = gathered.view(np.int32).reshape(records.shape)
     first_word = int(words.min())
@@ -181,4 +181,4 @@ def _count(job: _Job, prefix: tuple[int, ...], *pieces: _Piece) -> list[Found]:
     with Workers(job.threads, size=len(records)) as workers:
         workers.begin("Counting", len(records))
         counter = PartitionCounter(job.n_words, job.options, workers, Budget(None))
-        return counter.count(records, offsets_of(by_word), prefix, first_word)
+        return counter.count(records, cumulative_offsets(by_word), prefix, first_word)

@@ -8,12 +8,12 @@ from scipy import sparse
 
 from .. import counts
 from .._util.aliases import Integers
-from .._util.arrays import even_ranges
+from .._util.arrays import split_evenly
 from .._util.memory import Budget
 from .._util.workers import Workers
 from ..corpus._ids import word_counts
 from ..counts._count_pairs import RowBlock, count_rows, matrix_of, most_entries, table_of
-from ..counts._windows import WeightsLike, Window, WindowLike, window_of
+from ..counts._windows import WeightsLike, Window, WindowLike, parse_window
 from . import _cluster
 from ._cluster import task
 from ._corpus import Shard, ShardedCorpus, checked, threads_a_task
@@ -41,13 +41,13 @@ def count_pairs(
     workers, memory
         As in `count_ngrams` of this module.
     """
-    settings = window_of(window, weights)
+    settings = parse_window(window, weights)
     client = checked(corpus)._client
     threads, n_bytes = threads_a_task(workers), _cluster.task_memory(client, memory)
     n_words = len(corpus.vocabulary)
     entries = most_entries(corpus.vocabulary.counts, settings)
     share = int(entries[-1]) // (_cluster.TASKS_A_THREAD * _cluster.n_threads(client)) + 1
-    ranges = even_ranges(entries, min(share, n_bytes // _BYTES_AN_ENTRY))
+    ranges = split_evenly(entries, min(share, n_bytes // _BYTES_AN_ENTRY))
 
     def count(integer_weights: Integers | None) -> tuple[Any, Integers]:
         count_shard = task(_count_shard, n_words, settings, integer_weights, threads, n_bytes)

@@ -12,9 +12,9 @@ from fsspec.utils import read_block
 from ..corpus import Corpus
 from ..corpus._saved import Parts
 from ..encoding._inputs import is_missing
-from ..readers._decode import compression_of
+from ..readers._decode import find_compression
 from ..readers._options import ReadOptions
-from ..readers._read import piece_of
+from ..readers._read import read_piece
 from ..readers._sources import File
 
 LARGEST_SHARD = 128 << 20
@@ -29,10 +29,12 @@ class Extent(NamedTuple):
     span: tuple[int, int] | None = None
 
 
-def shards_of(files: list[File], options: ReadOptions, n_wanted: int) -> Iterator[list[Extent]]:
+def split_into_shards(
+    files: list[File], options: ReadOptions, n_wanted: int
+) -> Iterator[list[Extent]]:
     """Runs of small files and parts of large ones, in order and of similar size."""
     files = [_as_workers_see(file) for file in files]
-    sizes = [_size_of(file) for file in files]
+    sizes = [_estimate_size(file) for file in files]
     target = min(max(sum(sizes) // n_wanted, 1), LARGEST_SHARD)
     step = max(target, SMALLEST_SPLIT)
     shard: list[Extent] = []
@@ -53,7 +55,7 @@ def shards_of(files: list[File], options: ReadOptions, n_wanted: int) -> Iterato
 
 
 def encode_extents(options: ReadOptions, workers: int, extents: list[Extent]) -> Parts:
-    pieces = (piece_of(_opened(extent), options) for extent in extents)
+    pieces = (read_piece(_opened(extent), options) for extent in extents)
     return Corpus._encode(pieces, options.text, workers, False)._parts
 
 
@@ -73,16 +75,16 @@ def _as_workers_see(file: File) -> File:
     return file if file.filesystem is not None else File(os.path.abspath(file.name))
 
 
-def _size_of(file: File) -> int:
+def _estimate_size(file: File) -> int:
     size = (
         os.path.getsize(file.name) if file.filesystem is None else file.filesystem.size(file.path)
     )
-    return int(size or 0) * (_USUAL_COMPRESSION if compression_of(file) else 1)
+    return int(size or 0) * (_USUAL_COMPRESSION if find_compression(file) else 1)
 
 
 def _can_be_split(file: File, options: ReadOptions) -> bool:
-    by_line = options.format_of(file) in ("text", "tagged") and options.document == "line"
-    return by_line and options.codec == "utf-8" and not compression_of(file)
+    by_line = options.find_format(file) in ("text", "tagged") and options.document == "line"
+    return by_line and options.codec == "utf-8" and not find_compression(file)
 
 
 def _opened(extent: Extent) -> File:

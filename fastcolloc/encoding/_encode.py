@@ -14,13 +14,13 @@ from .._kernels.text.breaks import Assembler, Break
 from .._kernels.text.scanner import Tokenizer
 from .._kernels.text.token_encoder import TokenEncoder
 from .._util.aliases import Ids, Integers
-from .._util.arrays import blocks, offsets_of
-from .._util.workers import Workers, per_thread
+from .._util.arrays import blocks, cumulative_offsets
+from .._util.workers import Workers, once_per_thread
 from ..corpus._saved import Parts, Sources
 from ..corpus._sinks import Sink
-from ..corpus._spellings import Spellings, merge, spellings_of, token_encoder
+from ..corpus._spellings import Spellings, collect_spellings, merge, token_encoder
 from ..corpus._vocabulary import Vocabulary
-from ._pieces import Job, Piece, RunningText, Tokens, analysed, jobs_of
+from ._pieces import Job, Piece, RunningText, Tokens, analysed, split_into_jobs
 from ._tokenizers import TextOptions
 
 TOKENS_AT_A_TIME = 1 << 18
@@ -41,7 +41,7 @@ def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink
     names: list[str | None] = []
     by_paragraph = False
     verbatim, respelt = token_encoder(), token_encoder()
-    own_tokenizer = per_thread(
+    own_tokenizer = once_per_thread(
         lambda: Tokenizer(
             whitespace_only=options.whitespace_only, keep_punctuation=options.punctuation == "keep"
         )
@@ -59,7 +59,7 @@ def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink
             elif options.analyser is not None:
                 yield from _blocks_of(analysed(piece, options), respelt, index)
             else:
-                yield from ((job, index) for job in jobs_of(piece, options))
+                yield from ((job, index) for job in split_into_jobs(piece, options))
 
     def run(task: _Block | tuple[Job, int]) -> _Block:
         if isinstance(task, _Block):
@@ -92,7 +92,7 @@ def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink
         workers.advance(len(stream))
     if not names or None in names:
         return sink.finish(vocabulary)
-    return sink.finish(vocabulary, Sources(tuple(map(str, names)), offsets_of(n_documents)))
+    return sink.finish(vocabulary, Sources(tuple(map(str, names)), cumulative_offsets(n_documents)))
 
 
 def _blocks_of(
@@ -127,7 +127,7 @@ def _final_words(
 
 def _words_of(encoder: _Encoder) -> tuple[Spellings, Integers]:
     if isinstance(encoder, TokenEncoder):
-        return spellings_of(encoder)
+        return collect_spellings(encoder)
     text, offsets, counts = encoder.words.contents()
     return Spellings(text, offsets), counts
 
@@ -145,6 +145,6 @@ def _respelt(
             places[block] = encoder.encode(respelt)
             changed[block] = places[block] >= 0
     if changed.any():
-        words, (_, added) = merge([words, spellings_of(encoder)[0]], table)
+        words, (_, added) = merge([words, collect_spellings(encoder)[0]], table)
         places[changed] = added[places[changed]]
     return words, places

@@ -23,7 +23,7 @@ _AS_LIST: dict[tuple[str, str], Callable[[Any, slice], list[Any]]] = {
 }
 
 
-def texts_of(texts: object) -> Iterable[Any]:
+def iterate_texts(texts: object) -> Iterable[Any]:
     """The values, among which missing ones are still to be found."""
     _refuse_table("texts", texts)
     if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
@@ -34,7 +34,7 @@ def texts_of(texts: object) -> Iterable[Any]:
     return _values(texts)
 
 
-def documents_of(documents: object) -> Iterable[Any]:
+def iterate_documents(documents: object) -> Iterable[Any]:
     """The documents, with an empty one for each missing value."""
     _refuse_table("the corpus", documents)
     if isinstance(documents, str | bytes | os.PathLike) or not isinstance(documents, Iterable):

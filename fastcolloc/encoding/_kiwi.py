@@ -14,7 +14,7 @@ from typing import Any
 
 from .._util import checks
 from .._util.unicode import nfc
-from .._util.workers import usable_cores
+from .._util.workers import count_usable_cores
 
 # In characters. A thread's share of a batch takes about a quarter of a second, and holds several
 # texts, so that the threads finish together.
@@ -63,11 +63,11 @@ class KiwiAnalyser:
             yield list(map(_FORM_AND_TAG, tokens)) if size == 1 else joined(tokens, size)
 
     def _analyses(self, texts: Iterator[str]) -> Iterator[list[Any]]:
-        kiwi = _own_kiwi(self.workers or usable_cores()) if self.kiwi is None else self.kiwi
+        kiwi = _own_kiwi(self.workers or count_usable_cores()) if self.kiwi is None else self.kiwi
         # Given one text at a time, Kiwi does not use its threads.
         if kiwi.num_workers in (0, 1) or (self.kiwi is not None and _may_be_forked()):
             return map(kiwi.tokenize, texts)
-        n_threads = kiwi.num_workers if kiwi.num_workers > 1 else usable_cores()
+        n_threads = kiwi.num_workers if kiwi.num_workers > 1 else count_usable_cores()
         return chain.from_iterable(map(kiwi.tokenize, _batches(texts, n_threads)))
 
 

@@ -60,10 +60,10 @@ class Job(NamedTuple):
     newline: int
 
 
-def jobs_of(piece: Texts | RunningText, options: TextOptions) -> Iterator[Job]:
+def split_into_jobs(piece: Texts | RunningText, options: TextOptions) -> Iterator[Job]:
     """Divide a piece for the compiled tokenizer."""
     if isinstance(piece, Texts):
-        return _jobs_of_texts(piece, options)
+        return _split_texts_into_jobs(piece, options)
     newline = Break.DOCUMENT_END if piece.document == "line" else Break.LINE_BREAK
     return _batches(_items_of_running_text(piece, options), newline)
 
@@ -129,7 +129,7 @@ def _text(value: object, index: int) -> str:
     )
 
 
-def _jobs_of_texts(piece: Texts, options: TextOptions) -> Iterator[Job]:
+def _split_texts_into_jobs(piece: Texts, options: TextOptions) -> Iterator[Job]:
     batch: list[str] = []
     size = 0
     for index, text in enumerate(piece.texts):
@@ -138,13 +138,15 @@ def _jobs_of_texts(piece: Texts, options: TextOptions) -> Iterator[Job]:
         size += len(text) + _COST_OF_BREAK
         batch.append(text)
         if 2 * size >= JOB_SIZE:
-            yield from _jobs_of_batch(batch, options, piece.source)
+            yield from _split_batch_into_jobs(batch, options, piece.source)
             batch, size = [], 0
     if batch:
-        yield from _jobs_of_batch(batch, options, piece.source)
+        yield from _split_batch_into_jobs(batch, options, piece.source)
 
 
-def _jobs_of_batch(texts: list[str], options: TextOptions, source: str | None) -> Iterator[Job]:
+def _split_batch_into_jobs(
+    texts: list[str], options: TextOptions, source: str | None
+) -> Iterator[Job]:
     """Only the last of the texts can be too long for one job."""
     items: list[str | Break] = [Break.DOCUMENT_END] * (2 * len(texts))
     items[::2] = texts

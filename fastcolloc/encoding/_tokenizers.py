@@ -90,7 +90,7 @@ class TextOptions:
         return nfc(text)
 
 
-def text_options(
+def parse_text_options(
     tokenizer: Tokenizer, lowercase: bool | None, punctuation: str, workers: int | None = None
 ) -> TextOptions:
     """Check the options. `workers` is the number of threads for the tokenizer "kiwi"."""

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def best_rows(ranking: object, top: int | None) -> Ranking:
+def take_best_rows(ranking: object, top: int | None) -> Ranking:
     if not isinstance(ranking, Ranking):
         raise TypeError(
             f"ranking must be a Ranking; found {checks.describe(ranking)}. "
@@ -20,15 +20,15 @@ def best_rows(ranking: object, top: int | None) -> Ranking:
     return ranking if top is None else ranking[: checks.integer("top", top, 1)]
 
 
-def axes_of(ax: "Axes | None", inches: tuple[float, float]) -> "Axes":
+def prepare_axes(ax: "Axes | None", inches: tuple[float, float]) -> "Axes":
     """The caller's axes, or those of a new figure of this size."""
     if ax is None:
         pyplot = checks.import_extra("matplotlib.pyplot", "plot")
         ax = pyplot.subplots(figsize=inches, layout="constrained")[1]
-    return checked_axes(ax)
+    return check_axes(ax)
 
 
-def checked_axes(ax: object) -> "Axes":
+def check_axes(ax: object) -> "Axes":
     if not isinstance(ax, checks.import_extra("matplotlib.axes", "plot").Axes):
         raise TypeError(f"ax must be one Matplotlib Axes; found {checks.describe(ax)}")
     return ax  # type: ignore[no-any-return]

@@ -7,11 +7,11 @@ import numpy as np
 
 from .._util import checks, display
 from .._util.aliases import Floats
-from .._util.arrays import concatenated_ranges
+from .._util.arrays import concatenate_ranges
 from ..counts import PairCounts, Ranking
 from ..measures._registry import MeasureLike, resolve
-from ._arguments import axes_of, best_rows
-from ._labels import labels_of
+from ._arguments import prepare_axes, take_best_rows
+from ._labels import prepare_labels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,9 +32,11 @@ def bars(ranking: Ranking, *, top: int | None = 20, ax: "Axes | None" = None) ->
     ax : Matplotlib axes, optional
         Where to draw; a new figure by default. The axes are returned.
     """
-    rows = best_rows(ranking, top)
-    (measure, *labels), style = labels_of([rows.measure, *(" ".join(row.words) for row in rows)])
-    ax = axes_of(ax, (6.4, min(0.9 + _INCHES_A_ROW * len(rows), _MOST_INCHES)))
+    rows = take_best_rows(ranking, top)
+    (measure, *labels), style = prepare_labels(
+        [rows.measure, *(" ".join(row.words) for row in rows)]
+    )
+    ax = prepare_axes(ax, (6.4, min(0.9 + _INCHES_A_ROW * len(rows), _MOST_INCHES)))
     finite = np.isfinite(rows.scores)
     drawn = ax.barh(range(len(rows)), np.where(finite, rows.scores, 0), height=0.7)
     notes = [
@@ -79,10 +81,12 @@ def heatmap(
         )
     ids = _ids_of(pairs, words)
     scores = np.ma.masked_invalid(_scores_among(pairs, ids, measure))
-    (name, *labels), style = labels_of([resolve(measure).name, *(pairs.vocabulary[i] for i in ids)])
+    (name, *labels), style = prepare_labels(
+        [resolve(measure).name, *(pairs.vocabulary[i] for i in ids)]
+    )
     side = 0.35 * len(ids) + _INCHES_A_LETTER * max(map(display.width, labels))
     side = min(max(side, 3), _MOST_INCHES)
-    ax = axes_of(ax, (side + 1.6, side + 0.3))
+    ax = prepare_axes(ax, (side + 1.6, side + 0.3))
     reach = (np.abs(scores).max() if scores.count() else 0) or 1
     signed = bool((scores.filled(0) < 0).any())
     colours = checks.import_extra("matplotlib", "plot").colormaps["RdBu" if signed else "Blues"]
@@ -113,7 +117,7 @@ def _scores_among(pairs: PairCounts, ids: list[int], measure: MeasureLike) -> Fl
     places[ids] = range(len(ids))
     matrix = pairs.matrix
     offsets = matrix.indptr.astype(np.int64)
-    entries = concatenated_ranges(offsets[ids], np.diff(offsets)[ids])
+    entries = concatenate_ranges(offsets[ids], np.diff(offsets)[ids])
     keep = np.zeros(len(pairs), np.bool_)
     keep[entries] = places[matrix.indices[entries]] >= 0
     among = pairs.filter(keep)

@@ -22,10 +22,10 @@ _PREFERRED_FONTS = (
 )
 
 
-def labels_of(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
+def prepare_labels(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
     """What to draw for these texts, and the text properties to draw it with."""
     matplotlib = checks.import_extra("matplotlib", "plot")
-    labels = [display.shortened(_readable(text), _WIDEST_LABEL) for text in texts]
+    labels = [display.shorten(_readable(text), _WIDEST_LABEL) for text in texts]
     style: dict[str, Any] = {"parse_math": False, "usetex": False}
     if hangul := set(_HANGUL.findall("".join(labels))):
         if font := _font_with(hangul):

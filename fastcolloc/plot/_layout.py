@@ -12,7 +12,7 @@ _BETWEEN_GROUPS = np.array([1.6, 1.6])
 _ROUNDS = 150
 
 
-def laid_out(sizes: Floats, edges: Integers, shape: float) -> tuple[Floats, Floats]:
+def lay_out(sizes: Floats, edges: Integers, shape: float) -> tuple[Floats, Floats]:
     """The centres of boxes of these sizes, and the whole's size: about `shape` times as wide."""
     from scipy.sparse import csgraph
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from .._util import display
 from ..counts import Ranking
-from ._arguments import axes_of, best_rows, checked_axes
-from ._labels import labels_of
-from ._layout import laid_out
+from ._arguments import check_axes, prepare_axes, take_best_rows
+from ._labels import prepare_labels
+from ._layout import lay_out
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,7 +35,7 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
     ax : Matplotlib axes, optional
         As in `bars`.
     """
-    rows = best_rows(ranking, top)
+    rows = take_best_rows(ranking, top)
     words = {word: None for row in rows for word in row.words}
     if len(words) > _MOST_WORDS:
         raise ValueError(
@@ -49,14 +49,14 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
     if not arrows:
         raise ValueError("a network needs rows of two words or more. For single words, draw bars")
 
-    labels, style = labels_of(words)
+    labels, style = prepare_labels(words)
     widths = np.array([_FRAME_WIDTH + _LETTER_WIDTH * display.width(label) for label in labels])
     sizes = np.stack([widths, np.full(len(widths), _LABEL_HEIGHT)], axis=1)
-    shape = 1.5 if ax is None else checked_axes(ax).bbox.width / ax.bbox.height
-    centres, extent = laid_out(sizes, np.array(list(arrows)), shape)
+    shape = 1.5 if ax is None else check_axes(ax).bbox.width / ax.bbox.height
+    centres, extent = lay_out(sizes, np.array(list(arrows)), shape)
     width, height = (extent * _FONT_POINTS / 72).clip(1.5, _MOST_INCHES)
     if ax is None:
-        ax = axes_of(None, (width, height))
+        ax = prepare_axes(None, (width, height))
     else:
         width, height = np.divide(ax.bbox.size, ax.figure.dpi)
     points = min(_FONT_POINTS, *(72 * np.array([width, height]) / extent))

@@ -21,7 +21,7 @@ def folded(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
-def place_of(column: str, names: Sequence[str], file: File, line: int | None) -> int | None:
+def find_column(column: str, names: Sequence[str], file: File, line: int | None) -> int | None:
     """Where the column is among these. Its exact spelling wins over others."""
     wanted = folded(column)
     alike = [place for place, name in enumerate(names) if folded(name) == wanted]
@@ -55,7 +55,7 @@ def _is_token(token: object) -> bool:
     return False
 
 
-def piece_of_cells(cells: Iterator[Any], file: File) -> Texts | Tokens:
+def cells_to_piece(cells: Iterator[Any], file: File) -> Texts | Tokens:
     """Cells are all texts or all token lists, but for "", which is a missing value in both."""
     n_missing = 0
     for first in cells:

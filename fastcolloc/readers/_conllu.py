@@ -8,7 +8,7 @@ from .._util.aliases import Token
 from ..encoding import _pieces
 from ..encoding._pieces import Tokens
 from ..encoding._tokenizers import is_punctuation
-from ._decode import lines_of
+from ._decode import read_lines
 from ._options import ReadOptions
 from ._sources import File
 
@@ -19,7 +19,7 @@ _UNSPECIFIED = "_"
 _NO_WORD = re.compile(r"\d+[-.]\d+")
 
 
-def piece_of(file: File, options: ReadOptions) -> Tokens:
+def read_piece(file: File, options: ReadOptions) -> Tokens:
     if isinstance(options.token, int) or isinstance(options.tag, int):
         raise file.error(
             None,
@@ -36,7 +36,7 @@ def _sentences(
     marks_punctuation = options.text.punctuation != "keep"
     sentence: list[Token | Break] = []
     any_specified = any_unspecified = False
-    for number, line in enumerate(lines_of(file, options.codec, _pieces.LONGEST_TOKEN), 1):
+    for number, line in enumerate(read_lines(file, options.codec, _pieces.LONGEST_TOKEN), 1):
         line = line.strip()
         if line.startswith("#"):
             continue

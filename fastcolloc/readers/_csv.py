@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from .._util import checks
 from ..encoding import _pieces
 from ..encoding._pieces import Texts, Tokens
-from ._cells import folded, is_token_list, no_such_column, piece_of_cells, place_of
-from ._decode import chunks_of
+from ._cells import cells_to_piece, find_column, folded, is_token_list, no_such_column
+from ._decode import read_chunks
 from ._options import ReadOptions
 from ._sources import File
 
@@ -37,7 +37,7 @@ class _Header(NamedTuple):
     separator: str
 
 
-def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
+def read_piece(file: File, options: ReadOptions) -> Texts | Tokens:
     if options.separator is not None and (
         len(options.separator) > 1 or options.separator in '"\r\n'
     ):
@@ -47,7 +47,7 @@ def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
         )
     # The limit belongs to the process. It is not put back, since another thread may be reading.
     csv.field_size_limit(max(csv.field_size_limit(), _FIELD_SIZE_LIMIT))
-    return piece_of_cells(_cells(file, options), file)
+    return cells_to_piece(_cells(file, options), file)
 
 
 def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
@@ -61,7 +61,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
     def batches() -> Iterator[list[str]]:
         """Watches for a row that never ends. Doing so line by line would slow every file."""
         size, longest = 0, _pieces.LONGEST_LINE
-        for batch in _pieces.line_batches(chunks_of(file, options.codec), file.name, longest):
+        for batch in _pieces.line_batches(read_chunks(file, options.codec), file.name, longest):
             start = before
             yield batch
             in_one_row = header is not None and before == start
@@ -133,13 +133,13 @@ def _reader(lines: Iterable[str], separator: str, options: ReadOptions, *, stric
 def _layout(head: list[str], file: File, options: ReadOptions) -> tuple[_Header, int]:
     """The header among the first lines, and the place of the column in it."""
     column = options.column
-    separators = options.separator or ("\t,;" if options.format_of(file) == "tsv" else ",\t;")
+    separators = options.separator or ("\t,;" if options.find_format(file) == "tsv" else ",\t;")
     tables = [_rows_of(head, separator, options) for separator in separators]
     if isinstance(column, str):
         headers = [header for rows in tables if (header := _header_among(rows, column))]
         if headers:
             header = min(headers, key=lambda header: (header.last_line, -len(header.cells)))
-            place = place_of(column, header.cells, file, header.last_line)
+            place = find_column(column, header.cells, file, header.last_line)
             assert place is not None
             if len(header.cells) == 1:
                 header = header._replace(separator=_NO_SEPARATOR)

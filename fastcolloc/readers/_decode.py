@@ -8,11 +8,9 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO
 
+from .._util.files import COMPRESSIONS
 from ..encoding import _pieces
 from ._sources import File
-
-# The modules are imported when needed: some builds of Python lack one.
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 
 _HEAD = 512
 _UNPACK = "Unpack it first: only gzip, bzip2 and xz are read"
@@ -45,7 +43,7 @@ _BYTE_ORDER_MARKS = {
 }
 
 
-def codec_of(encoding: object) -> str:
+def parse_encoding(encoding: object) -> str:
     """The standard name of an encoding."""
     try:
         "".encode(encoding)  # type: ignore[arg-type]
@@ -57,14 +55,14 @@ def codec_of(encoding: object) -> str:
     return codecs.lookup(str(encoding)).name.removesuffix("-sig")
 
 
-def compression_of(file: File) -> str | None:
+def find_compression(file: File) -> str | None:
     return COMPRESSIONS.get("".join(file.extensions[-1:]))
 
 
 @contextmanager
 def decompressed(file: File) -> Iterator[IO[bytes]]:
     with file.open() as stored:
-        if (compression := compression_of(file)) is None:
+        if (compression := find_compression(file)) is None:
             yield stored
             return
         module = importlib.import_module(compression)
@@ -82,7 +80,7 @@ def decompressed(file: File) -> Iterator[IO[bytes]]:
             raise
 
 
-def chunks_of(file: File, codec: str) -> Iterator[str]:
+def read_chunks(file: File, codec: str) -> Iterator[str]:
     """The text of a file, with every kind of line end as "\\n" and no byte-order mark."""
     with decompressed(file) as stream:
         data = stream.read(_HEAD)
@@ -102,9 +100,9 @@ def chunks_of(file: File, codec: str) -> Iterator[str]:
             data = stream.read(_pieces.JOB_SIZE)
 
 
-def lines_of(file: File, codec: str, longest: int = _pieces.LONGEST_LINE) -> Iterator[str]:
+def read_lines(file: File, codec: str, longest: int = _pieces.LONGEST_LINE) -> Iterator[str]:
     """The lines of a file, without their ends."""
-    return chain.from_iterable(_pieces.line_batches(chunks_of(file, codec), file.name, longest))
+    return chain.from_iterable(_pieces.line_batches(read_chunks(file, codec), file.name, longest))
 
 
 def _decoder(codec: str, errors: str = "strict") -> io.IncrementalNewlineDecoder:

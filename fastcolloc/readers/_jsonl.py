@@ -7,8 +7,8 @@ from typing import Any
 from .._util import checks
 from ..encoding import _pieces
 from ..encoding._pieces import Texts, Tokens
-from ._cells import is_token_list, no_such_column, piece_of_cells, place_of
-from ._decode import lines_of
+from ._cells import cells_to_piece, find_column, is_token_list, no_such_column
+from ._decode import read_lines
 from ._options import ReadOptions
 from ._sources import File
 
@@ -16,8 +16,8 @@ _ONE_A_LINE = "JSON Lines has one whole {...} a line, with no [ ] around them an
 _MOST_KEYS_REMEMBERED = 1000
 
 
-def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
-    return piece_of_cells(_cells(file, options), file)
+def read_piece(file: File, options: ReadOptions) -> Texts | Tokens:
+    return cells_to_piece(_cells(file, options), file)
 
 
 def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
@@ -27,7 +27,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
     kind: type | None = None
     found = False
     other_keys: dict[str, None] | None = None
-    lines = map(str.strip, lines_of(file, options.codec, _pieces.LONGEST_LINE))
+    lines = map(str.strip, read_lines(file, options.codec, _pieces.LONGEST_LINE))
     for number, line in enumerate(lines, 1):
         try:
             record, end = decode(line)
@@ -45,7 +45,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
         elif key not in record:
             if not isinstance(column, str):
                 raise no_such_column(column, list(record), file)
-            place = place_of(column, list(record), file, number)
+            place = find_column(column, list(record), file, number)
             if place is None:
                 # Some writers leave out a key whose value is missing.
                 if len(other_keys := other_keys or {}) < _MOST_KEYS_REMEMBERED:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._util import checks
-from ..encoding._tokenizers import TextOptions, Tokenizer, text_options
-from ._decode import codec_of, compression_of
+from ..encoding._tokenizers import TextOptions, Tokenizer, parse_text_options
+from ._decode import find_compression, parse_encoding
 from ._sources import File
 
 # Each format, and the options that mean something for it.
@@ -49,11 +49,11 @@ class ReadOptions:
     token: str | int
     tag: str | int | None
 
-    def format_of(self, file: File) -> str:
-        return self.format or _format_of(file, self.column)
+    def find_format(self, file: File) -> str:
+        return self.format or _infer_format(file, self.column)
 
 
-def read_options(
+def parse_read_options(
     files: Sequence[File],
     *,
     format: str | None = None,
@@ -80,7 +80,7 @@ def read_options(
     token = _field("token", token, ("form", "lemma"))
     tag = None if tag is None else _field("tag", tag, ("upos", "xpos"))
 
-    formats = {format or _format_of(file, column): file for file in reversed(files)}
+    formats = {format or _infer_format(file, column): file for file in reversed(files)}
     usable = {option for name in formats for option in FORMATS[name]}
     given = {
         "document": document != "line",
@@ -108,13 +108,13 @@ def read_options(
             tag_separator=_tag_separator(separator) if format == "tagged" else None,
         )
     else:
-        text = text_options(tokenizer, lowercase, punctuation, workers)
-    codec = codec_of(encoding)
+        text = parse_text_options(tokenizer, lowercase, punctuation, workers)
+    codec = parse_encoding(encoding)
     return ReadOptions(text, format, document, codec, column, separator, quoted, token, tag)
 
 
-def _format_of(file: File, column: object) -> str:
-    extensions = file.extensions[:-1] if compression_of(file) else file.extensions
+def _infer_format(file: File, column: object) -> str:
+    extensions = file.extensions[:-1] if find_compression(file) else file.extensions
     # Spreadsheets save tab-separated tables as .txt, and standard input has no name.
     return _EXTENSIONS.get("".join(extensions[-1:]), "text" if column is None else "csv")
 

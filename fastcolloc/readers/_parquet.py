@@ -6,7 +6,7 @@ from typing import Any
 
 from .._util import checks
 from ..encoding._pieces import Texts, Tokens
-from ._cells import is_token_list, no_such_column, piece_of_cells, place_of
+from ._cells import cells_to_piece, find_column, is_token_list, no_such_column
 from ._decode import decompressed
 from ._options import ReadOptions
 from ._sources import File
@@ -15,8 +15,8 @@ _ROWS_AT_A_TIME = 1024
 _BYTES_AT_A_TIME = 1 << 20
 
 
-def piece_of(file: File, options: ReadOptions) -> Texts | Tokens:
-    return piece_of_cells(_cells(file, options.column), file)
+def read_piece(file: File, options: ReadOptions) -> Texts | Tokens:
+    return cells_to_piece(_cells(file, options.column), file)
 
 
 def _cells(file: File, column: str | int | None) -> Iterator[Any]:
@@ -32,7 +32,7 @@ def _cells(file: File, column: str | int | None) -> Iterator[Any]:
         try:
             table = parquet.ParquetFile(seekable, buffer_size=_BYTES_AT_A_TIME, pre_buffer=False)
             names = table.schema_arrow.names
-            place = place_of(column, names, file, None) if isinstance(column, str) else None
+            place = find_column(column, names, file, None) if isinstance(column, str) else None
             if place is None:
                 raise no_such_column(column, names, file)
             name, n_rows = names[place], 0

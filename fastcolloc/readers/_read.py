@@ -5,25 +5,25 @@ from dataclasses import replace
 from typing import IO, TypeAlias
 
 from .._util.files import PathLike
-from .._util.workers import usable_cores
+from .._util.workers import count_usable_cores
 from ..corpus import Corpus
 from ..encoding._pieces import Piece
 from ..encoding._tokenizers import BadTaggedToken, Tokenizer
 from . import _conllu, _csv, _jsonl, _parquet, _text, _vertical
-from ._options import ReadOptions, read_options
-from ._sources import File, files_of
+from ._options import ReadOptions, parse_read_options
+from ._sources import File, list_files
 
 Source: TypeAlias = PathLike | IO[bytes]
 
 _READERS: dict[str, Callable[[File, ReadOptions], Piece]] = {
-    "text": _text.piece_of,
-    "tagged": _text.piece_of,
-    "csv": _csv.piece_of,
-    "tsv": _csv.piece_of,
-    "jsonl": _jsonl.piece_of,
-    "parquet": _parquet.piece_of,
-    "conllu": _conllu.piece_of,
-    "vertical": _vertical.piece_of,
+    "text": _text.read_piece,
+    "tagged": _text.read_piece,
+    "csv": _csv.read_piece,
+    "tsv": _csv.read_piece,
+    "jsonl": _jsonl.read_piece,
+    "parquet": _parquet.read_piece,
+    "conllu": _conllu.read_piece,
+    "vertical": _vertical.read_piece,
 }
 # The calling thread parses these more slowly than one worker tokenizes them.
 _SLOW_TO_PARSE = {"csv", "tsv", "jsonl"}
@@ -90,8 +90,8 @@ def read(
     >>> list(read("reviews.csv", column="review"))
     [['good', None, 'very', 'good'], []]
     """
-    files = files_of(source)
-    options = read_options(
+    files = list_files(source)
+    options = parse_read_options(
         files,
         format=format,
         document=document,
@@ -106,18 +106,18 @@ def read(
         punctuation=punctuation,
         workers=workers,
     )
-    if workers is None and _SLOW_TO_PARSE.issuperset(map(options.format_of, files)):
+    if workers is None and _SLOW_TO_PARSE.issuperset(map(options.find_format, files)):
         # A worker on every core would only take turns with the parser.
-        workers = max(usable_cores() - 1, 1)
-    pieces = (piece_of(file, options) for file in files)
+        workers = max(count_usable_cores() - 1, 1)
+    pieces = (read_piece(file, options) for file in files)
     try:
         return Corpus._encode(pieces, options.text, workers, progress, out)
     except BadTaggedToken as error:
         raise _text.located(error, files, options) from None
 
 
-def piece_of(file: File, options: ReadOptions, stream: IO[bytes] | None = None) -> Piece:
+def read_piece(file: File, options: ReadOptions, stream: IO[bytes] | None = None) -> Piece:
     """A file as the encoder takes it. `stream`, if given, has its bytes as they are stored."""
     if stream is not None:
         file = replace(file, stream=stream)
-    return _READERS[options.format_of(file)](file, options)
+    return _READERS[options.find_format(file)](file, options)

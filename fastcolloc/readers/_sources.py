@@ -51,21 +51,21 @@ class File:
         return ValueError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
 
 
-def files_of(source: object) -> list[File]:
+def list_files(source: object) -> list[File]:
     """The files that one source, or each of a list of them, stands for."""
     if _is_one(source) or isinstance(source, Mapping) or not isinstance(source, Iterable):
-        return _files_of_one(source)
+        return _list_files_of_one_source(source)
     sources = sorted(source, key=str) if isinstance(source, Set) else list(source)
     if not sources:
         raise ValueError("source is an empty list; name at least one file")
-    return [file for one in sources for file in _files_of_one(one)]
+    return [file for one in sources for file in _list_files_of_one_source(one)]
 
 
 def _is_one(source: object) -> bool:
     return isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read")
 
 
-def _files_of_one(source: Any) -> list[File]:
+def _list_files_of_one_source(source: Any) -> list[File]:
     if source is sys.stdin or (isinstance(source, str) and source == "-"):
         if not hasattr(sys.stdin, "buffer"):
             raise ValueError("source is standard input, but there is none to read; name a file")

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 from ..encoding._pieces import RunningText
 from ..encoding._tokenizers import BadTaggedToken
-from ._decode import chunks_of, lines_of
+from ._decode import read_chunks, read_lines
 from ._options import ReadOptions
 from ._sources import File
 
 
-def piece_of(file: File, options: ReadOptions) -> RunningText:
-    return RunningText(chunks_of(file, options.codec), options.document, file.name)
+def read_piece(file: File, options: ReadOptions) -> RunningText:
+    return RunningText(read_chunks(file, options.codec), options.document, file.name)
 
 
 def located(error: BadTaggedToken, files: Iterable[File], options: ReadOptions) -> ValueError:
@@ -21,7 +21,7 @@ def located(error: BadTaggedToken, files: Iterable[File], options: ReadOptions) 
         if not file.can_be_read_again:
             suspects.append(file)
             continue
-        for number, line in enumerate(lines_of(file, options.codec, sys.maxsize), 1):
+        for number, line in enumerate(read_lines(file, options.codec, sys.maxsize), 1):
             if error.token in line and error.token in line.split():
                 return file.error(number, str(error))
     return suspects[0].error(None, str(error)) if len(suspects) == 1 else ValueError(str(error))

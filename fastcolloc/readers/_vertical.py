@@ -10,7 +10,7 @@ from .._util.aliases import Token
 from ..encoding import _pieces
 from ..encoding._pieces import Tokens
 from ..encoding._tokenizers import is_punctuation
-from ._decode import lines_of
+from ._decode import read_lines
 from ._options import ReadOptions
 from ._sources import File
 
@@ -23,7 +23,7 @@ _BLOCKS = {"p", "paragraph", "head", "u", "text", "doc"}
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 
 
-def piece_of(file: File, options: ReadOptions) -> Tokens:
+def read_piece(file: File, options: ReadOptions) -> Tokens:
     return Tokens(_documents(_items(file, options)), file.name, verbatim=False)
 
 
@@ -40,7 +40,7 @@ def _items(file: File, options: ReadOptions) -> Iterator[Token | Break]:
     marks_punctuation = options.text.punctuation != "keep"
     in_sentence = False
     n_columns = 0
-    for number, line in enumerate(lines_of(file, options.codec, _pieces.LONGEST_TOKEN), 1):
+    for number, line in enumerate(read_lines(file, options.codec, _pieces.LONGEST_TOKEN), 1):
         stripped = line.strip()
         if not stripped:
             if not in_sentence:

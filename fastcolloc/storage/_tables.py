@@ -10,9 +10,9 @@ from .._util.arrays import blocks
 from ..corpus._saved import read_vocabulary, write_vocabulary
 from ..counts import NgramCounts, PairCounts
 from ..counts._pair_table import csr
-from ..counts._rows import Rows, length_range
+from ..counts._rows import Rows, parse_lengths
 from ..counts._table import largest_total
-from ..counts._windows import window_of
+from ..counts._windows import parse_window
 from ..measures._cells import subpatterns
 
 
@@ -32,7 +32,7 @@ def read_ngrams(file: ArrayFile) -> NgramCounts:
     file.verify()
     vocabulary = read_vocabulary(file)
     with file.parsing():
-        lengths, whole = length_range(file.attributes["n"]), file.attributes["whole"] is True
+        lengths, whole = parse_lengths(file.attributes["n"]), file.attributes["whole"] is True
     n_tokens = int(vocabulary.counts.sum())
     has_subcounts = any(_subcounts_name(n, (0, 1)) in file for n in lengths)
 
@@ -85,7 +85,7 @@ def read_pairs(file: ArrayFile) -> PairCounts:
     with file.parsing():
         whole = file.attributes["whole"] is True
         if "window" in file.attributes:
-            window = window_of(file.attributes["window"], file.attributes["weights"])
+            window = parse_window(file.attributes["window"], file.attributes["weights"])
         if "total" in file.attributes:
             total, most = file.attributes["total"], largest_total(counts.dtype)
             file.require(type(total) in (int, float) and 0 <= total < most, "N is absurd")

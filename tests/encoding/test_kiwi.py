@@ -9,7 +9,7 @@ import pytest
 
 import fastcolloc as fc
 from fastcolloc.encoding import _kiwi
-from fastcolloc.encoding._tokenizers import text_options
+from fastcolloc.encoding._tokenizers import parse_text_options
 
 kiwipiepy = pytest.importorskip("kiwipiepy")
 
@@ -63,7 +63,7 @@ def test_half_an_emoji_is_a_gap():
 
 
 def test_options_pickle():
-    options = pickle.loads(pickle.dumps(text_options("kiwi", None, "gap")))
+    options = pickle.loads(pickle.dumps(parse_text_options("kiwi", None, "gap")))
     assert next(options.analyser(["배우"])) == [("배우", "NNG")]
 
 

@@ -30,7 +30,7 @@ def close_figures():
     pyplot.close("all")
 
 
-def texts_of(ax):
+def iterate_texts(ax):
     ax.figure.savefig(io.BytesIO(), dpi=30)
     return " ".join(text.get_text() for text in [*ax.texts, *ax.get_yticklabels()])
 
@@ -53,7 +53,7 @@ def test_a_heatmap_shows_the_scores_of_the_whole_table():
 
 def test_a_bare_form_stands_for_every_tag():
     pairs = fc.count_pairs([[("saw", "N"), ("saw", "V"), ("it", "P")]])
-    assert texts_of(plot.heatmap(pairs, ["saw"])) == "saw/N saw/V"
+    assert iterate_texts(plot.heatmap(pairs, ["saw"])) == "saw/N saw/V"
 
 
 def test_a_network_has_an_arrow_for_each_pair_and_no_labels_that_overlap():
@@ -76,7 +76,7 @@ def test_a_network_has_an_arrow_for_each_pair_and_no_labels_that_overlap():
 def test_words_are_never_maths_and_given_axes_are_used(kind):
     ax = pyplot.subplots()[1]
     assert DRAW[kind]([r"$\nosuch$", "$5", "a\0"], ax=ax) is ax
-    assert r"$\nosuch$" in texts_of(ax)
+    assert r"$\nosuch$" in iterate_texts(ax)
     assert len(pyplot.get_fignums()) == 1
 
 
@@ -90,7 +90,7 @@ def test_one_warning_where_no_font_has_hangul(kind, monkeypatch):
     monkeypatch.setattr(_labels, "_installed", lambda fonts: bundled)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        texts_of(DRAW[kind](["한글", "좋", "ᆫ"]))
+        iterate_texts(DRAW[kind](["한글", "좋", "ᆫ"]))
     assert len(caught) == 1
     assert "NanumGothic" in str(caught[0].message)
 
@@ -101,7 +101,7 @@ def test_hangul_is_drawn_with_a_font_that_has_it(kind):
     if _labels._font_with(set("한글")) is None:
         pytest.skip("no font with Hangul is installed")
     before = list(matplotlib.rcParams["font.family"])
-    drawn = texts_of(DRAW[kind](["한글", "ᆫ"]))
+    drawn = iterate_texts(DRAW[kind](["한글", "ᆫ"]))
     assert ("한글" in drawn, "ㄴ" in drawn) == (True, True)
     assert matplotlib.rcParams["font.family"] == before
 

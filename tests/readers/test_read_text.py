@@ -21,9 +21,9 @@ from hypothesis import strategies as st
 from support import block_sizes, tiny_blocks
 
 import fastcolloc as fc
-from fastcolloc.readers._options import read_options
-from fastcolloc.readers._read import piece_of
-from fastcolloc.readers._sources import files_of
+from fastcolloc.readers._options import parse_read_options
+from fastcolloc.readers._read import read_piece
+from fastcolloc.readers._sources import list_files
 
 TEXT = "New York, 뉴욕\n\n물 한 잔\n"
 DOCUMENTS = [["new", "york", None, "뉴욕"], [], ["물", "한", "잔"]]
@@ -267,7 +267,7 @@ def test_options_that_do_not_fit(name, options, message):
 
 
 def test_files_and_options_pickle_and_a_stream_may_stand_for_a_file():
-    files = files_of(write("a.csv", "text\nstored"))
-    (file,), options = pickle.loads(pickle.dumps((files, read_options(files, column="text"))))
-    piece = piece_of(file, options, io.BytesIO(b"text\ngiven"))
+    files = list_files(write("a.csv", "text\nstored"))
+    (file,), options = pickle.loads(pickle.dumps((files, parse_read_options(files, column="text"))))
+    piece = read_piece(file, options, io.BytesIO(b"text\ngiven"))
     assert (list(piece.texts), piece.source) == (["given"], "a.csv")
