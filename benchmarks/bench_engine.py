@@ -3,12 +3,12 @@
 import math
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import peers
 import pytest
-from corpora import WORD
 
 import fastcolloc as fc
 
@@ -69,8 +69,8 @@ def tomotopy_ngrams(corpus, longest):
 def test_bigrams(race, corpus):
     ids, n_words = peers.separated(corpus), len(corpus.vocabulary)
     race.ours("ids to bigrams", lambda: fc.count_ngrams(corpus, 2, min_count=MIN_COUNT), rounds=9)
-    numpy = lambda: peers.numpy_bigrams(ids, n_words, MIN_COUNT)  # noqa: E731
-    race.peer("NumPy", numpy, same_ngrams, need=2, aim=4)
+    numpy = partial(peers.numpy_bigrams, ids, n_words, MIN_COUNT)
+    race.sorting_peer("NumPy", numpy, same_ngrams, need=2, aim=4)
     race.peer("Polars", lambda: peers.polars_ngrams(ids, [2], MIN_COUNT), same_ngrams)
     race.peer("DuckDB", lambda: peers.duckdb_ngrams(ids, [2], MIN_COUNT), same_ngrams)
 
@@ -78,16 +78,14 @@ def test_bigrams(race, corpus):
 def test_two_to_five_grams(race, corpus, tmp_path):
     ids, lengths = peers.separated(corpus), range(2, 6)
     race.ours("ids to 2- to 5-grams", lambda: fc.count_ngrams(corpus, (2, 5), min_count=MIN_COUNT))
-    for name, count, targets in [
-        ("DuckDB", peers.duckdb_ngrams, {"need": 10, "aim": 20}),
-        ("Polars", peers.polars_ngrams, {}),
-    ]:
+    numpy = partial(peers.numpy_pruned_ngrams, ids, len(corpus.vocabulary), 5, MIN_COUNT)
+    race.sorting_peer("NumPy, with pruning", numpy, same_ngrams, need=8, aim=20)
+    for name, count in [("DuckDB", peers.duckdb_ngrams), ("Polars", peers.polars_ngrams)]:
         race.peer(
             name,
             lambda count=count: count(ids, lengths, MIN_COUNT),
             same_ngrams,
             warm_up=lambda count=count: count(ids[: len(ids) // 10], lengths, MIN_COUNT),
-            **targets,
         )
     peak = process_peak(corpus, tmp_path, f"fc.count_ngrams(corpus, (2, 5), min_count={MIN_COUNT})")
     race.note(f"peak of our whole process: {peak:,.0f} MB (need 600)")
@@ -96,7 +94,8 @@ def test_two_to_five_grams(race, corpus, tmp_path):
 def race_matrix(race, work, corpus, **targets):
     ids, n_words = peers.separated(corpus, 5), len(corpus.vocabulary)
     race.ours(work, lambda: fc.count_pairs(corpus, 5).matrix)
-    race.peer("NumPy sort", lambda: peers.numpy_matrix(ids, n_words, 5), same_matrix, **targets)
+    numpy = partial(peers.numpy_matrix, ids, n_words, 5)
+    race.sorting_peer("NumPy sort", numpy, same_matrix, **targets)
     race.peer(
         "SciPy COO",
         lambda: peers.scipy_matrix(ids, n_words, 5),
@@ -113,7 +112,7 @@ def test_window_matrix(race, corpus, tmp_path):
 
 def test_window_matrix_of_many_words(race, wide_file):
     corpus = fc.read(wide_file, tokenizer="whitespace")
-    race_matrix(race, "the same with very many words", corpus, need=2, aim=4)
+    race_matrix(race, "the same with very many words", corpus, need=2, aim=5)
 
 
 def test_file_to_ranking(race, text_file):
@@ -174,17 +173,20 @@ def test_token_lists_to_ranking(race, token_lists):
 
 
 def test_words_tokenizer(race, raw_file):
-    def loop():
-        with raw_file.open(encoding="utf-8-sig") as lines:
-            return [len(WORD.findall(line.lower())) for line in lines]
+    tokenize = peers.regex_tokenizer(set(raw_file.read_text("utf-8-sig")))
 
-    def same_number_of_words(corpus, sizes):
-        # The simple pattern splits drawing-room and 3.14, which we keep whole.
-        parts = [len(WORD.findall(word)) for word in corpus.vocabulary]
-        return len(corpus) == len(sizes) and corpus.vocabulary.counts @ parts == sum(sizes)
+    def documents():
+        with raw_file.open(encoding="utf-8-sig") as lines:
+            yield from map(tokenize, lines)
+
+    def same_tokens(corpus, n_tokens):
+        # The timed loop keeps no lists, to spare it the garbage collector. So it runs again.
+        for ours, theirs in zip(corpus, documents(), strict=True):
+            assert [word for word in ours if word is not None] == theirs
+        return corpus.n_tokens == n_tokens
 
     race.ours("raw text to ids, with the words tokenizer", lambda: fc.read(raw_file))
-    race.peer("a re.findall loop", loop, same_number_of_words, need=8)
+    race.peer("a re.findall loop", lambda: sum(map(len, documents())), same_tokens, need=8)
 
 
 @pytest.mark.parametrize("call", [fc.count_ngrams, fc.count_pairs, fc.collocations])

@@ -60,13 +60,21 @@ def test_fisher(race, bigrams):
     table = sample(bigrams, FISHER_ROWS)
     count, first, second, total = signatures(table)
     race.ours(f"fisher of {len(table):,} bigrams", lambda: table.score("fisher"))
+
+    def with_scipy():
+        tails = stats.hypergeom.sf(count - 1, total, first, second)
+        # `sf` is far quicker than `logsf`, which is needed only where the tail underflows.
+        tiny = tails < 1e-300
+        logs = np.log(np.where(tiny, 1, tails))
+        logs[tiny] = stats.hypergeom.logsf(count[tiny] - 1, total, first[tiny], second[tiny])
+        return logs / -math.log(10)
+
     race.peer(
-        "scipy hypergeom.logsf",
-        lambda: stats.hypergeom.logsf(count - 1, total, first, second) / -math.log(10),
+        "scipy hypergeom.sf",
+        with_scipy,
         # SciPy subtracts the logs of huge factorials, which costs it half of its digits.
         lambda ours, theirs: np.allclose(ours, theirs, rtol=1e-6, atol=1e-6),
         need=100,
-        warm_up=lambda: stats.hypergeom.logsf(1, 100, 10, 10),
     )
 
 
@@ -82,7 +90,7 @@ def test_document_frequencies(race, corpus, n, min_count):
     )
 
 
-def test_trigram_si1(race, corpus, token_lists):
+def test_trigram_si1(race, token_lists):
     collocations = pytest.importorskip("nltk.collocations")
 
     def si1(count, pairs, words, total):
@@ -96,7 +104,7 @@ def test_trigram_si1(race, corpus, token_lists):
     def agrees(ranking, scored):
         return {row.words: row.score for row in ranking} == pytest.approx(dict(scored), abs=1e-9)
 
-    race.ours("rank trigrams by SI1", lambda: fc.collocations(corpus, 3, measure="si1"))
+    race.ours("rank trigrams by SI1", lambda: fc.collocations(token_lists, 3, measure="si1"))
     race.peer(
         "NLTK's trigram finder",
         lambda: with_nltk(token_lists),

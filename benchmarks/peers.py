@@ -1,5 +1,8 @@
 """The counting jobs as an expert in each other tool would write them."""
 
+import re
+import unicodedata
+
 import duckdb
 import numpy as np
 import polars as pl
@@ -17,6 +20,41 @@ def numpy_bigrams(ids, n_words, min_count):
     keys, counts = np.unique(keys[(ids[:-1] >= 0) & (ids[1:] >= 0)], return_counts=True)
     keep = counts >= min_count
     return {2: (np.column_stack(np.divmod(keys[keep], n_words)), counts[keep])}
+
+
+def numpy_pruned_ngrams(ids, n_words, longest, min_count):
+    """Extends only the prefixes that reach the minimum count. `ids` must end with a gap."""
+    position_bits = len(ids).bit_length()
+    frequent = np.append(np.bincount(ids + 1, minlength=n_words + 1)[1:] >= min_count, False)
+    ends = np.flatnonzero(frequent[ids])
+    ranks, prefixes, found = ids[ends].astype(np.int64), np.arange(n_words)[:, None], {}
+    for n in range(2, longest + 1):
+        ends += 1
+        words = ids[ends]
+        keep = frequent[words]
+        keys, ends = (ranks * n_words + words)[keep], ends[keep]
+        if n == longest:
+            keys.sort()
+        elif (len(prefixes) * n_words).bit_length() + position_bits < 64:
+            # One plain sort of (prefix rank, word, position) is much faster than an argsort.
+            keys <<= position_bits
+            keys |= ends
+            keys.sort()
+            ends = keys & (1 << position_bits) - 1
+            keys >>= position_bits
+        else:
+            order = np.argsort(keys)
+            keys, ends = keys[order], ends[order]
+        firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])[: len(keys)])
+        counts = np.diff(firsts, append=len(keys))
+        keep = counts >= min_count
+        parents, words = np.divmod(keys[firsts[keep]], n_words)
+        prefixes = np.column_stack([prefixes[parents], words])
+        found[n] = prefixes, counts[keep]
+        if n < longest:
+            ends = ends[np.repeat(keep, counts)]
+            ranks = np.repeat(np.arange(len(prefixes)), counts[keep])
+    return found
 
 
 def _shifted(ids, n):
@@ -97,3 +135,33 @@ def polars_file_bigrams(path, min_count):
     words = lines.select(a=(pl.first() + " ").str.split(" ")).explode("a")
     pairs = words.with_columns(b=pl.col("a").shift(-1)).filter(pl.col("a") != "", pl.col("b") != "")
     return pairs.group_by("a", "b").len("f").filter(pl.col("f") >= min_count).collect().to_arrow()
+
+
+def regex_tokenizer(alphabet):
+    """A function from a line to its words, by the manual's rules for the "words" tokenizer.
+
+    It is told which characters occur, so that it pays for no rule that the text does not need.
+    """
+    joiners = "\u200c\u200d"
+    spellings = {"’": "'", "\u2010": "-", "\u2011": "-", "İ": "i", "\u200b": " "}
+    for character in alphabet - set(joiners) - spellings.keys():
+        if unicodedata.category(character) == "Cf":
+            spellings[character] = ""
+        elif character.isalnum() and re.match("[\ufb00-\ufb06\uff01-\uff5e]", character):
+            spellings[character] = unicodedata.normalize("NFKC", character)
+    changes = [(old, new) for old, new in spellings.items() if old in alphabet]
+    marks = "".join(c for c in sorted(alphabet) if unicodedata.category(c).startswith("M"))
+    letter = rf"[\w{marks}]"
+    links = ["['-]", r"[.,](?<=\d.)(?=\d)"]
+    if inner := "".join(sorted(alphabet & set("·״" + joiners))):
+        links.append(rf"[{inner}](?<=[^\d_].)(?=[^\d_])")
+    find_words = re.compile(rf"\w{letter}*(?:(?:{'|'.join(links)}){letter}+)*").findall
+
+    def tokenize(line):
+        if not line.isascii():
+            for old, new in changes:
+                line = line.replace(old, new)
+            line = unicodedata.normalize("NFC", line)
+        return find_words(line.lower())
+
+    return tokenize

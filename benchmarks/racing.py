@@ -1,11 +1,17 @@
 """Times our call and its peers in one run, and compares their answers."""
 
 import gc
+import multiprocessing
+import os
 import re
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
+
+import numpy as np
 
 _ROUNDS = 5
 # A call is repeated until it has had its rounds or this much time.
@@ -37,15 +43,25 @@ class Race:
         """
         if self._quick and warm_up and not need:
             return None
-        (warm_up or call)()
-        times = []
-        while len(times) < _ROUNDS and sum(times) < _SECONDS_ALLOWED:
-            answer = None
-            (answer, seconds), memory = with_peak_memory(lambda: timed(call))
-            times.append(seconds)
+        answer, seconds, memory = measure_peer(call, warm_up)
         assert agrees(self._answer, answer), f"{name} gives another answer"
-        self.against(name, statistics.median(times), memory=memory, need=need, aim=aim)
+        self.against(name, seconds, memory=memory, need=need, aim=aim)
         return answer
+
+    def sorting_peer(self, name, call, agrees, *, need=None, aim=None):
+        """Time a peer that uses NumPy's sort, with and without AVX-512, and take the faster.
+
+        On some processors the AVX-512 sort is several times slower than the AVX2 one. NumPy
+        chooses when it is imported, so the second run is in a new process: `call` must pickle.
+        """
+        runs = [measure_peer(call)]
+        if features := avx512_features():
+            runs.append(measure_without(features, call))
+            self.note(f"{name}: {runs[0][1]:.3g} s with AVX-512, {runs[1][1]:.3g} s without")
+        for answer, _, _ in runs:
+            assert agrees(self._answer, answer), f"{name} gives another answer"
+        _, seconds, memory = min(runs, key=lambda run: run[1])
+        self.against(name, seconds, memory=memory, need=need, aim=aim)
 
     def against(self, name, seconds, *, memory=None, need=None, aim=None):
         """Compare with a time that was measured in this run."""
@@ -68,6 +84,32 @@ class Race:
     def note(self, text):
         """Report a figure that is no ratio."""
         self._row["notes"].append(text)
+
+
+def measure_peer(call, warm_up=None):
+    """The answer, the median time and the peak memory."""
+    (warm_up or call)()
+    times = []
+    while len(times) < _ROUNDS and sum(times) < _SECONDS_ALLOWED:
+        answer = None
+        (answer, seconds), memory = with_peak_memory(lambda: timed(call))
+        times.append(seconds)
+    return answer, statistics.median(times), memory
+
+
+def avx512_features():
+    """NumPy's names for the AVX-512 features that it uses on this processor."""
+    found = np.show_config(mode="dicts")["SIMD Extensions"].get("found", [])
+    return [name for name in found if name.startswith(("AVX512", "X86_V4"))]
+
+
+def measure_without(features, call):
+    """`measure_peer` in a new process, whose NumPy does not use these processor features."""
+    with (
+        mock.patch.dict(os.environ, NPY_DISABLE_CPU_FEATURES=" ".join(features)),
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child,
+    ):
+        return child.submit(measure_peer, call).result()
 
 
 def timed(call):
