@@ -30,16 +30,18 @@ def seconds_to_stop(call, moment):
     return 0
 
 
-@pytest.mark.parametrize("work", ["reading", "n-grams", "pairs", "PPMI", "ranking"])
+@pytest.mark.parametrize("work", ["reading", "n-grams", "pairs", "PPMI", "ranking", "merging"])
 def test_ctrl_c(race, corpus, raw_file, work):
     unpruned = {"corpus": corpus, "n": (2, 5), "min_count": 1}
     pairs = fc.count_pairs(corpus, 50) if work == "PPMI" else None
+    nested = fc.PhraseMerger([("ha",) * length for length in range(2, 17)])
     call = {
         "reading": lambda: fc.read([raw_file] * 5),
         "n-grams": lambda: fc.count_ngrams(**unpruned),
         "pairs": lambda: fc.count_pairs(corpus, 100),
         "PPMI": lambda: pairs.ppmi(),
         "ranking": lambda: fc.collocations(**unpruned),
+        "merging": lambda: nested.merge(["ha"] * 3_000_000),
     }[work]
     race.ours(f"a long call to interrupt: {work}", call, rounds=1)
     moments = (np.arange(N_MOMENTS) + 0.5) / N_MOMENTS * race.seconds

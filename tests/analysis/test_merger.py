@@ -1,6 +1,8 @@
 import lzma
 import pickle
 import random
+import signal
+import sys
 from itertools import count, islice
 from unittest import mock
 
@@ -217,3 +219,37 @@ def test_real_text_loses_nothing(data):
     assert list(merged) == list(merger.merge_all(iter(corpus)))
     undone = [[w for token in doc for w in (token.split() if token else [None])] for doc in merged]
     assert undone == list(corpus)
+
+
+NESTED = [("ha",) * length for length in range(2, 17)]
+
+
+@pytest.mark.parametrize(("policy", "length"), [("best", 2), ("longest", 16), ("leftmost", 16)])
+def test_one_chain_of_fifteen_million_overlaps(policy, length):
+    tokens, merger = ["ha"] * 1_000_000, PhraseMerger(NESTED, policy=policy)
+    expected = ["_".join(["ha"] * length)] * (len(tokens) // length)
+    assert merger.merge(tokens) == expected
+    assert merger.merge_all(fc.Corpus.from_tokens([tokens]))[0] == expected
+
+
+@pytest.mark.parametrize("policy", POLICIES)
+def test_a_long_chain_of_phrases_whose_ranks_need_several_digits(policy):
+    rng = random.Random(0)
+    phrases = [tuple(rng.choices("abcde", k=rng.randint(2, 5))) for _ in range(700)]
+    check([rng.choices("abcde", k=300)], phrases, policy)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs setitimer")
+@pytest.mark.parametrize("method", ["merge", "spans", "merge_all"])
+def test_ctrl_c_in_a_long_chain_leaves_the_merger_usable(method):
+    tokens, merger = ["ha"] * 1_000_000, PhraseMerger(NESTED)
+    given = fc.Corpus.from_tokens([tokens]) if method == "merge_all" else tokens
+    handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        with pytest.raises(KeyboardInterrupt):
+            getattr(merger, method)(given)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, handler)
+    assert merger.merge(tokens[:5]) == ["ha_ha", "ha_ha", "ha"]

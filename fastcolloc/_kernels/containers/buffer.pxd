@@ -1,4 +1,4 @@
-# A growable run of bytes. All zeros is an empty buffer; its owner frees `data`.
+# A growable array of bytes. A struct of zeros is an empty buffer; its owner frees `data`.
 
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport realloc

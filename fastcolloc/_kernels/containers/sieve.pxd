@@ -1,6 +1,6 @@
-# A set of fingerprints, one bit each, that may wrongly say yes but never wrongly no.
+# A Bloom filter with one hash: a set that may wrongly say "present", but never wrongly "absent".
 #
-# Most neighbouring words are no phrase. Asking a hash table about each would mispredict a
+# Most neighbouring words are not a phrase. Asking a hash table about each would mispredict a
 # branch nearly every time; a sieve turns them away without one.
 
 from libc.stdint cimport uint8_t, uint64_t
@@ -14,7 +14,7 @@ cdef struct Sieve:
 
 
 cdef inline object new_sieve(Sieve* sieve, size_t n_items):
-    """Returns the owner of the bits, which the caller must keep."""
+    """Make an empty sieve. Returns the object that owns its bits, which the caller must keep."""
     cdef uint64_t n_bits = 64
     while n_bits < 32 * <uint64_t>n_items:
         n_bits *= 2
@@ -23,11 +23,11 @@ cdef inline object new_sieve(Sieve* sieve, size_t n_items):
     return owner
 
 
-cdef inline void admit(Sieve* sieve, uint64_t fingerprint) noexcept nogil:
+cdef inline void add_to_sieve(Sieve* sieve, uint64_t fingerprint) noexcept nogil:
     cdef uint64_t bit = scramble(fingerprint) & sieve.mask
     sieve.bits[bit >> 3] |= 1 << (bit & 7)
 
 
-cdef inline bint passes(const Sieve* sieve, uint64_t fingerprint) noexcept nogil:
+cdef inline bint may_hold(const Sieve* sieve, uint64_t fingerprint) noexcept nogil:
     cdef uint64_t bit = scramble(fingerprint) & sieve.mask
     return sieve.bits[bit >> 3] >> (bit & 7) & 1

@@ -13,7 +13,7 @@ cdef enum:
 
 
 cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noexcept nogil:
-    """An id's place is the number of smaller ones: quadratic, but in vector instructions."""
+    """Put each id at the number of smaller ones. That is quadratic, but the loop vectorises."""
     cdef int32_t padded[LONGEST_RANK_SORT + LANES]
     cdef int32_t ranks[LONGEST_RANK_SORT + LANES]
     cdef int32_t lanes[LANES]
@@ -37,7 +37,10 @@ cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noex
 
 cdef inline bint bucket_sort(const slot_t* ids, Py_ssize_t size, int bits, int digit,
                              slot_t* out) noexcept nogil:
-    """One pass by the top digit, then insertion. False, and cheap, unless ids are spread evenly."""
+    """Distribute the ids by their top `digit` bits of `bits`, and finish by insertion sort.
+
+    Returns False early, with nothing written, if too many ids share buckets.
+    """
     cdef uint32_t starts[(1 << WIDEST_DIGIT) + 1]
     cdef int shift = max(bits - digit, 0)
     cdef Py_ssize_t i, k, n_collisions = 0
@@ -67,7 +70,8 @@ cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,
                              slot_t n_words) noexcept nogil:
     """Sort ids below `n_words`, and return whichever of the two arrays then holds them.
 
-    Up to LONGEST_RANK_SORT ids must all differ. More may repeat.
+    If there are LONGEST_RANK_SORT ids or fewer, they must be distinct. Longer arrays may hold
+    repeats. `spare` has room for `size` ids.
     """
     cdef uint32_t starts[1 << WIDEST_DIGIT]
     cdef uint32_t mask, total, here
@@ -80,7 +84,7 @@ cdef inline slot_t* sort_ids(slot_t* ids, slot_t* spare, Py_ssize_t size,
         return spare
     while (n_words - 1) >> bits:
         bits += 1
-    # About as many buckets as ids: more would cost more to clear than a further pass does.
+    # Use about as many buckets as ids: clearing more would cost more than another pass does.
     while digit < WIDEST_DIGIT and size >> digit:
         digit += 1
     if bucket_sort(ids, size, bits, min(digit + 1, WIDEST_DIGIT), spare):

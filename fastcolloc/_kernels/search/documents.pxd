@@ -3,9 +3,9 @@
 from ..typedefs cimport position_t
 
 
-cdef inline Py_ssize_t document_from(const position_t* offsets, Py_ssize_t n_documents,
+cdef inline Py_ssize_t find_document(const position_t* offsets, Py_ssize_t n_documents,
                                      Py_ssize_t low, position_t position) noexcept nogil:
-    """The document, from `low` on, that holds the position. Near ones are found soonest."""
+    """The document that holds the position, by a galloping search that starts at `low`."""
     cdef Py_ssize_t step = 1
     while low + step < n_documents and offsets[low + step] <= position:
         low += step

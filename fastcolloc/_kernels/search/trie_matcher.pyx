@@ -5,10 +5,11 @@ from libc.math cimport NAN, log
 from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from .documents cimport document_from
+from ..containers.hash_table cimport HashTable, first_slot
+from ..containers.trie cimport MOST_FREE_SLOTS, Trie, edge_key, node_t
 from ..intrinsics cimport is_set, prefetch
-from ..containers.trie cimport MOST_FREE_SLOTS, Edges, Trie, edge_hash, edge_key, node_t
 from ..typedefs cimport count_t, flag_t, position_t, slot_t, word_t
+from .documents cimport find_document
 
 
 cdef enum:
@@ -92,7 +93,7 @@ cdef class Matcher:
         for i in range(size):
             position = block.start + i
             if position >= high:
-                document = document_from(&self.offsets[0], self.offsets.shape[0] - 1, document,
+                document = find_document(&self.offsets[0], self.offsets.shape[0] - 1, document,
                                          position)
                 low = max(self.offsets[document], 0)
                 high = max(min(self.offsets[document + 1], self.ids.shape[0]), position + 1)
@@ -123,7 +124,7 @@ cdef class Matcher:
     cdef inline void step(self, Block* block, const Matches* matches, int offset, int free_slots,
                           Matches* out) noexcept nogil:
         """Extend the matches by the word at `offset`."""
-        cdef Edges edges = self.trie.edges
+        cdef HashTable edges = self.trie.edges
         cdef const word_t* ids = &self.ids[block.start]
         cdef slot_t word, n_words = self.first_nodes.shape[0]
         cdef Py_ssize_t size = matches.size, n_pending = 0, n_matches = 0, n_again, i, k
@@ -134,8 +135,8 @@ cdef class Matcher:
             inside = offset < block.room[matches.places[i]]
             word = ids[matches.places[i] + offset * inside]
             key = edge_key(matches.nodes[i], free_slots, word)
-            slot = edge_hash(&edges, key) & edges.mask
-            prefetch(edges.slots + slot)
+            slot = first_slot(&edges, key)
+            prefetch(edges.entries + slot)
             block.keys[i], block.slots[i], block.children[i] = key, slot, 0
             block.pending[n_pending] = <int>i
             n_pending += inside & (word < n_words)
@@ -145,11 +146,11 @@ cdef class Matcher:
             for k in range(n_pending):
                 i = block.pending[k]
                 slot = block.slots[i]
-                child = edges.slots[slot].child
+                child = <node_t>edges.entries[slot].value
                 block.slots[i], block.children[i] = (slot + 1) & edges.mask, child
-                prefetch(edges.slots + block.slots[i])
+                prefetch(edges.entries + block.slots[i])
                 block.pending[n_again] = <int>i
-                n_again += (edges.slots[slot].key != block.keys[i]) & (child != 0)
+                n_again += (edges.entries[slot].key != block.keys[i]) & (child != 0)
             n_pending = n_again
         for i in range(size):
             child = block.children[i]
