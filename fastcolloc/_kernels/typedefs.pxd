@@ -3,7 +3,7 @@
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
 ctypedef int32_t word_t       # a word's id; negative for a gap or a break
-ctypedef uint32_t slot_t      # an id as an index: one comparison rejects gaps and strays alike
+ctypedef uint32_t slot_t      # an id as an unsigned index: `< n_words` also rejects negative ids
 ctypedef int64_t position_t   # a place in a corpus, or in the bytes of a vocabulary
 ctypedef int64_t count_t
-ctypedef int32_t flag_t       # set by the calling thread to make a kernel return early
+ctypedef int32_t flag_t       # `stop`, of shape (1,): the calling thread sets it to end a kernel

@@ -14,18 +14,19 @@ import numpy as np
 
 cdef enum:
     LONGEST = 16
-    # A large partition's records are out of the cache: ask for them this many rows ahead.
+    # A large partition does not fit the cache, so records are prefetched this many rows ahead.
     LOOK_AHEAD = 32
 
 
 # A record's place in its partition. Partitions are cut so that these, and counts, fit.
 ctypedef uint32_t row_t
 
+# The rows that have the same next word.
 cdef struct Group:
     slot_t word
     row_t size
 
-cdef struct Spread:
+cdef struct DocumentTally:
     row_t n_documents
     word_t last_document
 
@@ -37,11 +38,12 @@ cdef struct Output:
 
 @cython.final
 cdef class NgramKernel:
-    """One thread's tables.
+    """Counts n-grams with tables of its own, so each thread needs one.
 
-    Within a partition all n-grams share their prefix, so the next word's id is a whole key and
-    its own perfect hash. A list of the slots in use makes clearing and reading a table cost as
-    much as the partition, not the vocabulary. The slot past the last word collects the gaps.
+    Within a partition all n-grams share their prefix, so the next word's id is the whole key,
+    and indexes `table` directly. `used` lists the slots that are not 0, so reading and clearing
+    the table costs as much as the partition, not the vocabulary. Gaps go to the extra slot
+    after the last word.
     """
 
     cdef slot_t n_words
@@ -51,15 +53,15 @@ cdef class NgramKernel:
 
     cdef row_t[::1] table
     cdef slot_t[:, ::1] used
-    cdef row_t[:, ::1] spreads  # a Spread for each word, or None
-    cdef Buffer groups          # a stack: the groups that each level has yet to extend
+    cdef row_t[:, ::1] document_tallies     # a DocumentTally for each word, or None
+    cdef Buffer groups          # a stack of the Groups that each length has yet to extend
 
     cdef const word_t* records
     cdef Py_ssize_t width
-    cdef int depth              # words before a record's first
+    cdef int depth              # how many words of an n-gram come before its record
     cdef word_t gram[LONGEST]
     cdef Output outputs[LONGEST + 1]
-    cdef count_t room
+    cdef count_t room           # bytes left for the output; negative after a failure
 
     def __init__(self, slot_t n_words, int shortest, int longest, count_t min_count,
                  count_t min_df, bint df, const flag_t[::1] stop not None):
@@ -67,25 +69,29 @@ cdef class NgramKernel:
         self.min_count, self.min_df, self.stop = min_count, min_df, stop
         self.table = np.zeros(n_words + 1, np.uint32)
         self.used = np.empty((2, n_words + 2), np.uint32)
-        self.spreads = np.zeros((n_words + 1, 2), np.uint32) if df else None
+        self.document_tallies = np.zeros((n_words + 1, 2), np.uint32) if df else None
 
     def __dealloc__(self):
         free(self.groups.data)
         for length in range(LONGEST + 1):
-            self.release(&self.outputs[length])
+            self.free_output(&self.outputs[length])
 
     def count(self, const word_t[:, ::1] records not None, const position_t[::1] bounds not None,
               tuple prefix not None, word_t first_word, count_t room):
-        """Count the n-grams that go on from `prefix` and one of a range of words.
+        """Count the n-grams that start with `prefix` and then one of a range of words.
 
-        The records of first_word + i are records[bounds[i]:bounds[i + 1]]. Returns the sorted
-        ids, counts and (with `df`) document frequencies of each length; or None if they need
-        more than `room` bytes or the run is stopped, and from then on.
+        records : (n_records, width) from scatter_following
+        bounds : (n_range_words + 1,) word first_word + i has records[bounds[i]:bounds[i + 1]]
+
+        Returns a dict from each length to its sorted ids (n_rows, length), counts (n_rows,) and,
+        with `df`, document frequencies (n_rows,). Returns None if those need more than `room`
+        bytes or the run is stopped, and so does every later call.
         """
         cdef Py_ssize_t i, size
         cdef row_t row
         cdef bint ok = self.room >= 0
-        # Two lists of rows, which the levels fill by turns. `split` needs a slot before each.
+        # Two lists of rows: each length reads one and writes the other. `group_rows` needs a
+        # spare slot before each.
         cdef row_t[:, ::1] rows = np.zeros((2, np.diff(bounds).max() + 1 + LOOK_AHEAD), np.uint32)
         for i, word in enumerate(prefix):
             self.gram[i] = word
@@ -98,32 +104,33 @@ cdef class NgramKernel:
                     self.records = &records[bounds[i], 0]
                     for row in range(<row_t>size):
                         rows[0, row + 1] = row
-                    ok = self.grow(&rows[0, 1], &rows[1, 1], size, self.depth)
+                    ok = self.count_extensions(&rows[0, 1], &rows[1, 1], size, self.depth)
         if not ok:
             self.room = -1  # the table is not clean
             return None
-        return {length: self.take(length)
+        return {length: self.take_output(length)
                 for length in range(max(self.shortest, self.depth + 1), self.longest + 1)}
 
-    cdef take(self, int length):
+    cdef take_output(self, int length):
         cdef Output* output = &self.outputs[length]
         arrays = (to_array(&output.ids, np.int32).reshape(-1, length),
                   to_array(&output.counts, np.int64))
-        if self.spreads is not None:
+        if self.document_tallies is not None:
             arrays += (to_array(&output.frequencies, np.int64),)
-        self.release(output)
+        self.free_output(output)
         return arrays
 
-    cdef void release(self, Output* output) noexcept:
+    cdef void free_output(self, Output* output) noexcept:
         free(output.ids.data)
         free(output.counts.data)
         free(output.frequencies.data)
         output.ids = output.counts = output.frequencies = Buffer(NULL, 0, 0)
 
-    cdef bint grow(self, row_t* rows, row_t* spare, Py_ssize_t size, int known) noexcept nogil:
-        """Count what extends the first `known` words of `gram`, which these rows share."""
+    cdef bint count_extensions(self, row_t* rows, row_t* spare, Py_ssize_t size,
+                               int known) noexcept nogil:
+        """Count the n-grams that begin with gram[:known], as all these rows do."""
         cdef const word_t* column = self.records + known - self.depth
-        cdef Py_ssize_t n_groups = self.keep_frequent(self.tally(column, rows, size)), i
+        cdef Py_ssize_t n_groups = self.keep_frequent(self.tally_column(column, rows, size)), i
         cdef size_t stack_size = self.groups.size
         cdef Group group
         if is_set(&self.stop[0]):
@@ -132,9 +139,10 @@ cdef class NgramKernel:
             return True
         cdef const slot_t* words = sort_ids(&self.used[0, 0], &self.used[1, 0], n_groups,
                                             self.n_words)
-        if known + 1 >= self.shortest and not self.emit(words, n_groups, known + 1):
+        if known + 1 >= self.shortest and not self.write_rows(words, n_groups, known + 1):
             return False
-        if known + 1 < self.longest and not self.split(column, rows, size, words, n_groups, spare):
+        if known + 1 < self.longest and not self.group_rows(column, rows, size, words, n_groups,
+                                                            spare):
             return False
         for i in range(n_groups):
             self.table[words[i]] = 0
@@ -143,24 +151,26 @@ cdef class NgramKernel:
         for i in range(n_groups):
             group = (<Group*>(self.groups.data + stack_size))[i]
             self.gram[known] = group.word
-            if not self.grow(spare, rows, group.size, known + 1):
+            if not self.count_extensions(spare, rows, group.size, known + 1):
                 return False
             rows += group.size
             spare += group.size
         self.groups.size = stack_size
         return True
 
-    cdef inline Py_ssize_t tally(self, const word_t* column, const row_t* rows,
-                                 Py_ssize_t size) noexcept nogil:
+    cdef inline Py_ssize_t tally_column(self, const word_t* column, const row_t* rows,
+                                        Py_ssize_t size) noexcept nogil:
         """Count the words of a column, list them in `used`, and return how many differ."""
         cdef row_t* table = &self.table[0]
         cdef slot_t* used = &self.used[0, 0]
         cdef Py_ssize_t width = self.width, n_used = 0, i
         cdef slot_t word, n_words = self.n_words
         cdef const word_t* documents = self.records + width - 1
-        cdef Spread* spreads = NULL if self.spreads is None else <Spread*>&self.spreads[0, 0]
+        cdef DocumentTally* tallies = NULL
         cdef word_t document
         cdef row_t seen
+        if self.document_tallies is not None:
+            tallies = <DocumentTally*>&self.document_tallies[0, 0]
         for i in range(size):
             # Past this group's end lie the next groups' rows, which are wanted soon too.
             prefetch(column + rows[i + LOOK_AHEAD] * width)
@@ -169,17 +179,20 @@ cdef class NgramKernel:
             table[word] = seen + 1
             used[n_used] = word
             n_used += seen == 0
-            if spreads != NULL:
-                # Rows keep the corpus's order, so a document's come together.
+            if tallies != NULL:
+                # Rows keep the corpus's order, so the rows of one document are adjacent.
                 document = documents[rows[i] * width]
-                spreads[word] = Spread(
+                tallies[word] = DocumentTally(
                     (seen == 0) + (seen != 0)
-                    * (spreads[word].n_documents + (spreads[word].last_document != document)),
+                    * (tallies[word].n_documents + (tallies[word].last_document != document)),
                     document)
         return n_used
 
     cdef inline Py_ssize_t keep_frequent(self, Py_ssize_t n_used) noexcept nogil:
-        """Clear the words below a floor. No longer n-gram that holds them could reach it."""
+        """Clear the words below the minimum count or df, and return how many are left in `used`.
+
+        An n-gram is never more frequent than its prefix, so no longer one is lost.
+        """
         cdef row_t* table = &self.table[0]
         cdef slot_t* used = &self.used[0, 0]
         cdef Py_ssize_t n_kept = 0, i
@@ -191,14 +204,15 @@ cdef class NgramKernel:
             word = used[i]
             keep = table[word] >= min_count
             if min_df > 1:
-                keep &= self.spreads[word, 0] >= min_df
+                keep &= self.document_tallies[word, 0] >= min_df
             table[word] *= keep
             used[n_kept] = word
             n_kept += keep
         return n_kept
 
-    cdef inline bint split(self, const word_t* column, const row_t* rows, Py_ssize_t size,
-                           const slot_t* words, Py_ssize_t n_groups, row_t* out) noexcept nogil:
+    cdef inline bint group_rows(self, const word_t* column, const row_t* rows, Py_ssize_t size,
+                                const slot_t* words, Py_ssize_t n_groups,
+                                row_t* out) noexcept nogil:
         """Group the rows by the kept words, and push the groups on the stack."""
         cdef Group* groups = <Group*>extend(&self.groups, n_groups * sizeof(Group))
         cdef row_t* table = &self.table[0]
@@ -211,8 +225,8 @@ cdef class NgramKernel:
             groups[i] = Group(words[i], table[words[i]])
             table[words[i]] = place
             place += groups[i].size
-        # Other rows go to place 0, to spare a branch. That is the slot before `out`, which
-        # belongs to a group that is finished.
+        # The rows of cleared words are written to place 0, which avoids a branch. That is the
+        # slot before `out`, which belongs to a group that is already counted.
         out -= 1
         for i in range(size):
             word = min(<slot_t>column[rows[i] * width], n_words)
@@ -221,7 +235,8 @@ cdef class NgramKernel:
             table[word] = place + (place != 0)
         return True
 
-    cdef inline bint emit(self, const slot_t* words, Py_ssize_t size, int length) noexcept nogil:
+    cdef inline bint write_rows(self, const slot_t* words, Py_ssize_t size,
+                                int length) noexcept nogil:
         cdef Output* output = &self.outputs[length]
         cdef Py_ssize_t i, k
         cdef count_t* frequencies
@@ -237,10 +252,10 @@ cdef class NgramKernel:
                 ids[i * length + k] = self.gram[k]
             ids[i * length + length - 1] = words[i]
             counts[i] = self.table[words[i]]
-        if self.spreads is not None:
+        if self.document_tallies is not None:
             frequencies = <count_t*>extend(&output.frequencies, size * sizeof(count_t))
             if frequencies == NULL:
                 return False
             for i in range(size):
-                frequencies[i] = self.spreads[words[i], 0]
+                frequencies[i] = self.document_tallies[words[i], 0]
         return True

@@ -14,20 +14,20 @@ import numpy as np
 
 
 cdef enum:
-    # Windows lie all over the corpus: ask for them this many occurrences ahead.
+    # A word's windows lie all over the corpus, so they are prefetched this many ahead.
     LOOK_AHEAD = 16
-    # A table for more words than this is too large for the cache, so its slots are asked for too.
+    # A table for more words than this does not fit the cache, so its slots are prefetched too.
     MOST_CACHED_WORDS = 1 << 18
-    # Marks pay from one pair for every so many words of the vocabulary.
+    # Use the bitmap once a row has at least vocabulary / 256 pairs; below that, sorting is faster.
     MARKED_SHARE = 256
 
 
-# How a row finds the slots that it has filled. The more pairs it has, the less each may cost,
-# and the more a scan over the vocabulary may.
+# How the slots that a row has filled are found again. A row with more pairs does less work for
+# each pair, and more at its end.
 cdef enum Density:
-    LISTED   # in `used`, to be sorted
-    MARKED   # in `bits`
-    FULL     # by a scan of the table
+    LISTED   # each is appended to `used`, which is then sorted
+    MARKED   # each sets a bit in `bits`, which is then scanned
+    FULL     # the whole table is scanned
 
 
 cdef struct Row:
@@ -37,7 +37,7 @@ cdef struct Row:
     Py_ssize_t n_used
 
 
-cdef inline void add(Row* row, Density density, slot_t word, count_t weight) noexcept nogil:
+cdef inline void add_pair(Row* row, Density density, slot_t word, count_t weight) noexcept nogil:
     cdef count_t seen = row.table[word]
     row.table[word] = seen + weight
     if density == MARKED:
@@ -47,21 +47,22 @@ cdef inline void add(Row* row, Density density, slot_t word, count_t weight) noe
         row.n_used += seen == 0
 
 
-cdef inline void add_all(Row* row, Density density, const word_t* context, Py_ssize_t size,
-                         slot_t n_words) noexcept nogil:
+cdef inline void add_window(Row* row, Density density, const word_t* context, Py_ssize_t size,
+                            slot_t n_words) noexcept nogil:
     """Called with a constant density, so that each gets a loop of its own."""
     cdef Py_ssize_t k
     for k in range(size):
-        add(row, density, min(<slot_t>context[k], n_words), 1)
+        add_pair(row, density, min(<slot_t>context[k], n_words), 1)
 
 
 @cython.final
 cdef class PairKernel:
-    """One thread's table: the sums of one row, addressed by the context word's id.
+    """Sums one row at a time in a table indexed by the context word, so each thread needs one.
 
-    `weights` has an integer for each place from `left` before the focus to the window's end, 0
-    for the focus itself. With None, every other token weighs 1. The slot past the last word
-    collects what does not count.
+    weights : (window_size,) an integer for each place from `left` before the focus to the
+        window's end, with 0 for the focus itself. With None, every other token weighs 1.
+
+    Gaps go to the extra slot after the last word.
     """
 
     cdef slot_t n_words
@@ -87,9 +88,14 @@ cdef class PairKernel:
 
     def count(self, const word_t[::1] ids not None, const word_t[:, ::1] records not None,
               const position_t[::1] bounds not None, slot_t first_word, tuple earlier not None):
-        """Add the windows records[bounds[i]:bounds[i + 1]] of first_word + i to its earlier row.
+        """Add the windows of a range of focus words to their rows so far.
 
-        Rows go in and come out as (row offsets, sorted columns, sums).
+        ids : (n_ids,)
+        records : (n_records, 2) from scatter_windows
+        bounds : (n_rows + 1,) word first_word + i has records[bounds[i]:bounds[i + 1]]
+        earlier : row offsets (n_rows + 1,), sorted columns (n_entries,) and sums (n_entries,)
+
+        Returns the new rows, in the same form as `earlier`.
         """
         cdef const position_t[::1] old_offsets = earlier[0]
         cdef const word_t[::1] old_columns = earlier[1]
@@ -109,25 +115,26 @@ cdef class PairKernel:
                 n_windows, n_readable = bounds[i + 1] - bounds[i], records.shape[0] - bounds[i]
                 n_pairs = old_offsets[i + 1] - old_offsets[i]
                 if n_windows:
-                    n_pairs += n_windows * size_of(windows[bounds[i]])
+                    n_pairs += n_windows * window_size(windows[bounds[i]])
                 density = (FULL if n_pairs > self.n_words else
                            MARKED if n_pairs * MARKED_SHARE > self.n_words else LISTED)
                 n_gathered = 0
                 if (may_gather and density == LISTED and n_pairs > LONGEST_RANK_SORT
                         and old_offsets[i] == old_offsets[i + 1]):
-                    n_gathered = self.gather(ids, windows + bounds[i], n_windows, n_readable)
+                    n_gathered = self.gather_windows(ids, windows + bounds[i], n_windows,
+                                                     n_readable)
                 if n_gathered > LONGEST_RANK_SORT:
-                    ok = self.emit_runs(n_gathered, <slot_t>(first_word + i), n_windows)
+                    ok = self.write_runs(n_gathered, <slot_t>(first_word + i), n_windows)
                 else:
                     row.n_used = 0
                     for k in range(old_offsets[i], old_offsets[i + 1]):
-                        add(&row, density, old_columns[k], old_sums[k])
+                        add_pair(&row, density, old_columns[k], old_sums[k])
                     row.n_used = self.add_windows(row, density, ids, windows + bounds[i],
                                                   n_windows, n_readable)
                     if self.weights is None:
                         # It is quicker to count the focus with its window than to skip it.
                         row.table[first_word + i] -= min(n_windows, row.table[first_word + i])
-                    ok = self.emit(&row, density)
+                    ok = self.write_row(&row, density)
                 if not ok:
                     break
                 new_offsets[i + 1] = self.sums.size // sizeof(count_t)
@@ -155,11 +162,11 @@ cdef class PairKernel:
                 prefetch_window(corpus, windows[i + LOOK_AHEAD])
                 if n_words > MOST_CACHED_WORDS:
                     window = windows[i + LOOK_AHEAD // 4]
-                    for k in range(min(size_of(window), n_ids - window.start, 16)):
+                    for k in range(min(window_size(window), n_ids - window.start, 16)):
                         prefetch(row.table + min(<slot_t>corpus[window.start + k], n_words))
             window = windows[i]
-            context, size = corpus + window.start, size_of(window)
-            # A record is rubbish if the ids changed while they were scattered.
+            context, size = corpus + window.start, window_size(window)
+            # A record may never have been written, if the ids changed while they were scattered.
             if window.start + size > n_ids:
                 continue
             if weighted:
@@ -168,17 +175,17 @@ cdef class PairKernel:
                     weight = self.weights[skipped + k]
                     # Adding 0 would leave an empty slot listed, and then list it again.
                     if weight:
-                        add(&row, density, min(<slot_t>context[k], n_words), weight)
+                        add_pair(&row, density, min(<slot_t>context[k], n_words), weight)
             elif density == FULL:
-                add_all(&row, FULL, context, size, n_words)
+                add_window(&row, FULL, context, size, n_words)
             elif density == MARKED:
-                add_all(&row, MARKED, context, size, n_words)
+                add_window(&row, MARKED, context, size, n_words)
             else:
-                add_all(&row, LISTED, context, size, n_words)
+                add_window(&row, LISTED, context, size, n_words)
         return row.n_used
 
-    cdef Py_ssize_t gather(self, const word_t[::1] ids, const WindowRecord* windows,
-                           Py_ssize_t n_windows, Py_ssize_t n_readable) noexcept nogil:
+    cdef Py_ssize_t gather_windows(self, const word_t[::1] ids, const WindowRecord* windows,
+                                   Py_ssize_t n_windows, Py_ssize_t n_readable) noexcept nogil:
         """Copy the windows to `used`, and return how many words that was: 0 if too many."""
         cdef const word_t* corpus = &ids[0]
         cdef slot_t* used = &self.used[0, 0]
@@ -189,7 +196,7 @@ cdef class PairKernel:
             if i + LOOK_AHEAD < n_readable:
                 prefetch_window(corpus, windows[i + LOOK_AHEAD])
             window = windows[i]
-            size = size_of(window)
+            size = window_size(window)
             if window.start + size > ids.shape[0] or n_used + size > n_words:
                 return 0
             for k in range(size):
@@ -197,13 +204,13 @@ cdef class PairKernel:
             n_used += size
         return n_used
 
-    cdef bint emit_runs(self, Py_ssize_t n_used, slot_t focus, count_t n_windows) noexcept nogil:
+    cdef bint write_runs(self, Py_ssize_t n_used, slot_t focus, count_t n_windows) noexcept nogil:
         """Sort the gathered words, and output the length of each run of equal ones."""
         cdef const slot_t* words = sort_ids(&self.used[0, 0], &self.used[1, 0], n_used,
                                             self.n_words + 1)
         cdef Py_ssize_t i = 0, first, size = 0
         cdef count_t total
-        if not self.make_room(n_used):
+        if not self.reserve_output(n_used):
             return False
         cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
         cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
@@ -220,7 +227,7 @@ cdef class PairKernel:
         self.sums.size += size * sizeof(count_t)
         return True
 
-    cdef bint emit(self, Row* row, Density density) noexcept nogil:
+    cdef bint write_row(self, Row* row, Density density) noexcept nogil:
         """Move the row to the output, which leaves the table empty."""
         cdef const slot_t* words = row.used
         cdef Py_ssize_t i, n_used = row.n_used, size = 0
@@ -243,7 +250,7 @@ cdef class PairKernel:
         row.table[self.n_words] = 0
         if n_used == 0:
             return True
-        if not self.make_room(n_used):
+        if not self.reserve_output(n_used):
             return False
         cdef word_t* columns = <word_t*>(self.columns.data + self.columns.size)
         cdef count_t* sums = <count_t*>(self.sums.data + self.sums.size)
@@ -257,26 +264,30 @@ cdef class PairKernel:
         self.sums.size += size * sizeof(count_t)
         return True
 
-    cdef inline bint make_room(self, Py_ssize_t n_entries) noexcept nogil:
+    cdef inline bint reserve_output(self, Py_ssize_t n_entries) noexcept nogil:
         return (reserve(&self.columns, n_entries * sizeof(word_t))
                 and reserve(&self.sums, n_entries * sizeof(count_t)))
 
 
 cdef inline void prefetch_window(const word_t* corpus, WindowRecord window) noexcept nogil:
     prefetch(corpus + window.start)
-    prefetch(corpus + window.start + size_of(window) - 1)
+    prefetch(corpus + window.start + window_size(window) - 1)
 
 
-cdef inline position_t size_of(WindowRecord window) noexcept nogil:
+cdef inline position_t window_size(WindowRecord window) noexcept nogil:
     return window.focus_and_size & ((1 << SIZE_BITS) - 1)
 
 
 def distinct_words(const word_t[::1] ids not None, const position_t[::1] offsets not None,
                    position_t first_document, position_t[::1] last_seen not None,
                    const flag_t[::1] stop not None):
-    """The ids and offsets of these documents with each word once, and without gaps.
+    """Reduce each document to its distinct words, without gaps.
 
-    `last_seen` holds, for each word, the last document that had it, plus one.
+    ids : (n_ids,)
+    offsets : (n_documents + 1,) of the documents from `first_document` on
+    last_seen : (n_words,), updated. The index of the last document that held each word, plus one.
+
+    Returns the new ids (n_distinct,) and offsets (n_documents + 1,).
     """
     cdef Py_ssize_t n_documents = offsets.shape[0] - 1, document
     cdef slot_t word, n_words = last_seen.shape[0]

@@ -19,13 +19,13 @@ cdef enum:
     WIDEST_RECORD = 16
 
 
-# Some tokens of a block: their places in it, their words, and their records.
+# The tokens of a block that a sweep wants: their places in it, their words and their records.
 cdef struct Hits:
     Py_ssize_t size
     slot_t places[BLOCK]
     slot_t words[BLOCK]
     word_t* records[BLOCK]
-    word_t skipped[WIDEST_RECORD]  # stands in for the record of a token that has none
+    word_t skipped[WIDEST_RECORD]  # takes the writes for tokens whose word is skipped
 
 
 cdef struct Document:
@@ -36,7 +36,11 @@ cdef struct Document:
 
 def count_words(const word_t[::1] ids not None, count_t[::1] counts not None,
                 const flag_t[::1] stop not None):
-    """Add the occurrences of each id to `counts`."""
+    """Count the occurrences of each word. Ids outside the vocabulary are left out.
+
+    ids : (n_ids,)
+    counts : (n_words,), added to
+    """
     cdef slot_t word, n_words = counts.shape[0]
     cdef position_t start = 0, i
     with nogil:
@@ -52,9 +56,16 @@ def count_words(const word_t[::1] ids not None, count_t[::1] counts not None,
 cdef class Sweep:
     """Visits the tokens that directly follow `prefix` in their document: all, if it is empty.
 
-    Both ways to scatter write a record for each token in [start, end), at its word's cursor,
-    and advance that. `cursors` are for a range of words from `first_word`, with one more for all
-    other tokens. A cursor that is past `records` skips its word.
+    ids : (n_ids,)
+    offsets : (n_documents + 1,)
+    prefix : (prefix_length,)
+
+    Both scatter methods write a record for each token at positions [start, end), and take:
+
+    cursors : (n_range_words + 1,), advanced. For each word from `first_word` on, the row of
+        its next record. The last cursor serves all other tokens. A word whose cursor lies
+        past the records is skipped.
+    records : (n_records, width), written
     """
 
     cdef const word_t[::1] ids
@@ -68,23 +79,24 @@ cdef class Sweep:
 
     def tally(self, position_t start, position_t end, count_t[::1] counts not None,
               count_t[:, ::1] documents=None):
-        """Add the words in [start, end) to `counts`.
+        """Count the words at positions [start, end).
 
-        `documents` has a row for each word: how many documents hold it, and the last of them
-        plus one.
+        counts : (n_words,), added to
+        documents : (n_words, 2), updated. For each word: the number of documents that hold it,
+            and the index of the last of them plus one.
         """
         cdef Hits hits
-        cdef Document document = self.document_at(start)
+        cdef Document document = self.find_document(start)
         cdef Py_ssize_t i
         cdef bint count_documents = documents is not None
         with nogil:
             while start < end and not is_set(&self.stop[0]):
-                self.select(start, end, 0, counts.shape[0], &document, &hits)
+                self.select_hits(start, end, 0, counts.shape[0], &document, &hits)
                 for i in range(hits.size):
                     counts[hits.words[i]] += 1
                 if count_documents:
                     for i in range(hits.size):
-                        self.advance(&document, start + hits.places[i])
+                        self.advance_document(&document, start + hits.places[i])
                         documents[hits.words[i], 0] += (
                             documents[hits.words[i], 1] != document.index + 1)
                         documents[hits.words[i], 1] = document.index + 1
@@ -93,32 +105,33 @@ cdef class Sweep:
     def scatter_following(self, position_t start, position_t end, word_t first_word,
                           position_t[::1] cursors not None, word_t[:, ::1] records not None,
                           Py_ssize_t n_following):
-        """A record is the next ids, up to a gap where the document ends.
+        """Write the `n_following` ids after each token, with gaps past the end of its document.
 
-        If it is wider, the low 32 bits of the document's index come last.
+        If `records` has a further column, it gets the low 32 bits of the document's index.
         """
         cdef Hits hits
-        cdef Document document = self.document_at(start)
-        cdef Py_ssize_t first, last, i
+        cdef Document document = self.find_document(start)
+        cdef Py_ssize_t first, last, i, k
         cdef position_t left
         cdef bint with_document = records.shape[1] > n_following
         if records.shape[0] == 0:
             return
         with nogil:
             while start < end and not is_set(&self.stop[0]):
-                self.place(start, end, first_word, cursors, records, &document, &hits)
+                self.assign_records(start, end, first_word, cursors, records, &document, &hits)
                 # Copy with no regard for documents, and then cut the records at their ends.
                 copy_following(&hits, &self.ids[start] + 1, self.ids.shape[0] - start - 1,
                                n_following)
                 first = 0
                 while first < hits.size:
-                    self.advance(&document, start + hits.places[first])
-                    last = max(first_from(&hits, first, document.end - start), first + 1)
+                    self.advance_document(&document, start + hits.places[first])
+                    last = max(find_hit(&hits, first, document.end - start), first + 1)
                     for i in reversed(range(first, last)):
                         left = max(document.end - start - hits.places[i] - 1, 0)
                         if left >= n_following:
                             break
-                        hits.records[i][left] = -1
+                        for k in range(left, n_following):
+                            hits.records[i][k] = -1
                     if with_document:
                         for i in range(first, last):
                             hits.records[i][n_following] = <word_t>document.index
@@ -128,20 +141,20 @@ cdef class Sweep:
     def scatter_windows(self, position_t start, position_t end, word_t first_word,
                         position_t[::1] cursors not None, word_t[:, ::1] records not None,
                         position_t left, position_t right):
-        """A record is a WindowRecord: where the token's window lies, cut to its document."""
+        """Write a WindowRecord (width 2) for each token: its window, cut to its document."""
         cdef Hits hits
-        cdef Document document = self.document_at(start)
+        cdef Document document = self.find_document(start)
         cdef Py_ssize_t i
         cdef position_t focus, first, last
         if records.shape[0] == 0:
             return
         with nogil:
             while start < end and not is_set(&self.stop[0]):
-                self.place(start, end, first_word, cursors, records, &document, &hits)
+                self.assign_records(start, end, first_word, cursors, records, &document, &hits)
                 for i in range(hits.size):
                     focus = start + hits.places[i]
                     if focus >= document.end:
-                        self.advance(&document, focus)
+                        self.advance_document(&document, focus)
                     first = max(focus - left, document.start)
                     last = min(focus + right + 1, document.end)
                     (<WindowRecord*>hits.records[i])[0] = WindowRecord(
@@ -149,20 +162,20 @@ cdef class Sweep:
                         <uint32_t>(focus - first) << SIZE_BITS | <uint32_t>(last - first))
                 start += BLOCK
 
-    cdef inline void place(self, position_t start, position_t end, slot_t first_word,
-                           position_t[::1] cursors, word_t[:, ::1] records, Document* document,
-                           Hits* hits) noexcept nogil:
-        """Find a block's hits, give each its record, and ask for that record's memory."""
+    cdef inline void assign_records(self, position_t start, position_t end, slot_t first_word,
+                                    position_t[::1] cursors, word_t[:, ::1] records,
+                                    Document* document, Hits* hits) noexcept nogil:
+        """Find a block's hits, give each the next record of its word, and prefetch that."""
         cdef slot_t n_words = <slot_t>cursors.shape[0] - 1
         cdef const word_t* ids = &self.ids[start]
         cdef word_t* first_record = &records[0, 0]
         cdef uint64_t row, n_records = records.shape[0], width = records.shape[1]
         cdef Py_ssize_t i, size = min(end - start, <position_t>BLOCK)
         if self.prefix.shape[0] or 2 * records.shape[0] < self.ids.shape[0]:
-            self.select(start, end, first_word, n_words, document, hits)
+            self.select_hits(start, end, first_word, n_words, document, hits)
             size = hits.size
         else:
-            # Most tokens are wanted, so it is quicker to let the others use the spare cursor.
+            # Most tokens are wanted, so it is quicker to send the rest to the last cursor.
             hits.size = size
             for i in range(size):
                 hits.places[i] = <slot_t>i
@@ -173,8 +186,8 @@ cdef class Sweep:
             hits.records[i] = first_record + row * width if row < n_records else &hits.skipped[0]
             prefetch(hits.records[i])
 
-    cdef inline void select(self, position_t start, position_t end, slot_t first_word,
-                            slot_t n_words, Document* document, Hits* hits) noexcept nogil:
+    cdef inline void select_hits(self, position_t start, position_t end, slot_t first_word,
+                                 slot_t n_words, Document* document, Hits* hits) noexcept nogil:
         """Find a block's hits without a branch, which would be mispredicted once a hit."""
         cdef const word_t* ids = &self.ids[start]
         cdef Py_ssize_t depth = self.prefix.shape[0], n_hits = 0, i
@@ -198,14 +211,15 @@ cdef class Sweep:
 
     cdef inline Py_ssize_t keep_after_prefix(self, position_t start, Py_ssize_t n_hits,
                                              Document* current, Hits* hits) noexcept nogil:
+        """Keep the hits that follow the whole prefix, and return how many they are."""
         cdef Py_ssize_t depth = self.prefix.shape[0], n_kept = 0, i, k
         cdef position_t first
         cdef word_t difference
-        self.advance(current, start)
+        self.advance_document(current, start)
         cdef Document document = current[0]
         for i in range(n_hits):
             first = start + hits.places[i] - depth
-            self.advance(&document, first + depth)
+            self.advance_document(&document, first + depth)
             if first >= document.start:
                 difference = 0
                 for k in range(depth - 1):
@@ -214,15 +228,15 @@ cdef class Sweep:
                 n_kept += difference == 0
         return n_kept
 
-    cdef inline void advance(self, Document* document, position_t position) noexcept nogil:
+    cdef inline void advance_document(self, Document* document, position_t position) noexcept nogil:
         while position >= document.end and document.index + 2 < self.offsets.shape[0]:
-            document[0] = self.numbered(document.index + 1)
+            document[0] = self.get_document(document.index + 1)
 
-    cdef inline Document numbered(self, Py_ssize_t index) noexcept nogil:
+    cdef inline Document get_document(self, Py_ssize_t index) noexcept nogil:
         return Document(index, max(self.offsets[index], 0),
                         min(self.offsets[index + 1], self.ids.shape[0]))
 
-    cdef Document document_at(self, position_t position) noexcept nogil:
+    cdef Document find_document(self, position_t position) noexcept nogil:
         cdef Py_ssize_t low = 0, high = self.offsets.shape[0] - 1, middle
         if high < 1:
             return Document(0, 0, 0)
@@ -232,10 +246,10 @@ cdef class Sweep:
                 low = middle
             else:
                 high = middle
-        return self.numbered(low)
+        return self.get_document(low)
 
 
-cdef inline Py_ssize_t first_from(const Hits* hits, Py_ssize_t i, position_t place) noexcept nogil:
+cdef inline Py_ssize_t find_hit(const Hits* hits, Py_ssize_t i, position_t place) noexcept nogil:
     """The first hit from i on that lies at `place` or later; hits.size if there is none."""
     if i == hits.size or hits.places[i] >= place:
         return i
@@ -251,7 +265,7 @@ cdef inline Py_ssize_t first_from(const Hits* hits, Py_ssize_t i, position_t pla
 cdef inline void copy_following(const Hits* hits, const word_t* ids, position_t n_ids,
                                 Py_ssize_t size) noexcept nogil:
     """Copy `size` ids from each hit's place to its record, or as many as there are."""
-    cdef Py_ssize_t n_whole = first_from(hits, 0, n_ids - size + 1), i
+    cdef Py_ssize_t n_whole = find_hit(hits, 0, n_ids - size + 1), i
     # A copy of constant size is one instruction; one of variable size is a call.
     if size == 1:
         for i in range(n_whole):

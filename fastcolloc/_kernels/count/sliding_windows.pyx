@@ -1,8 +1,9 @@
 """Counts the sliding windows that hold chosen words, alone and together.
 
-A window is known by where it starts. Each occurrence of a word puts it in a run of windows that
-did not hold it yet; another word is in those of them that start at or before its last occurrence.
-So the work is done at the chosen words only, however wide the window is.
+The chosen words are called targets, and a window is identified by the position where it starts.
+Each occurrence of a target adds it to a range of windows that did not hold it yet. Another target
+is in those of them that start at or before its own latest occurrence. So work is done only where
+targets occur, however wide the window is.
 """
 
 cimport cython
@@ -16,23 +17,25 @@ import numpy as np
 
 cdef enum:
     MOST_IN_A_SET = 5
-    GROUP = 1024
-    # About what a binary search among a word's partners costs, in looks at a partner.
+    BATCH = 1024
+    # A binary search among a target's partners costs about as much as visiting this many.
     SEARCH_COST = 8
 
 
 cdef struct Tally:
-    position_t* last_seen
-    count_t* singles
-    count_t* joint
+    position_t* last_seen   # for each target: the position of its latest occurrence
+    count_t* singles        # for each target: the windows that hold it
+    count_t* joint          # for each subset or partner: the windows that hold them all
 
 
 @cython.final
 cdef class WindowCounter:
-    """Counts for targets, which are numbered from 0. Threads may share a counter.
+    """Counts the windows of `width` tokens that hold targets. Threads may share a counter.
 
-    `targets` holds each word's target, or -1. Target t's partners are
-    partners[bounds[t]:bounds[t + 1]], rising. Without `partners`, every subset is counted.
+    targets : (n_words,) each word's number among the targets, or -1
+    bounds : (n_targets + 1,) target t is paired with partners[bounds[t]:bounds[t + 1]]
+    partners : (n_partners,) rising for each target. With None, every subset of the targets is
+        counted instead of pairs.
     """
 
     cdef const int32_t[::1] targets
@@ -51,7 +54,7 @@ cdef class WindowCounter:
         elif n_targets > MOST_IN_A_SET:
             raise ValueError(f"a set has at most {MOST_IN_A_SET} words")
 
-    cdef inline int32_t target_of(self, slot_t word) noexcept nogil:
+    cdef inline int32_t get_target(self, slot_t word) noexcept nogil:
         return self.targets[word] if word < <size_t>self.targets.shape[0] else -1
 
     cdef inline void add_subsets(self, Tally* tally, int32_t target, position_t first,
@@ -77,9 +80,9 @@ cdef class WindowCounter:
             for i in range(low, high):
                 tally.joint[i] += max(min(tally.last_seen[self.partners[i]], last) - first + 1, 0)
             return
-        # A word in very many topics has fewer neighbours than partners.
+        # This target has more partners than the window has tokens, so visit the tokens instead.
         for i in range(first, place):
-            other = self.target_of(ids[i])
+            other = self.get_target(ids[i])
             if other >= 0 and tally.last_seen[other] == i:
                 at, size = low, high - low
                 while size > 1:
@@ -88,18 +91,19 @@ cdef class WindowCounter:
                 if self.partners[at] == other:
                     tally.joint[at] += min(i, last) - first + 1
 
-    cdef void sweep(self, Tally* tally, const word_t* ids, position_t first_window,
-                    position_t last_window, position_t end, const flag_t* stop) noexcept nogil:
+    cdef void count_in_document(self, Tally* tally, const word_t* ids, position_t first_window,
+                                position_t last_window, position_t end,
+                                const flag_t* stop) noexcept nogil:
         """Count some windows of a document, whose tokens stop before `end`."""
-        cdef position_t places[GROUP]
-        cdef int32_t found[GROUP]
+        cdef position_t places[BATCH]
+        cdef int32_t found[BATCH]
         cdef position_t start = first_window, place, first, last
         cdef Py_ssize_t i, n_found
         cdef int32_t target
         while start < end and not is_set(stop):
             n_found = 0
-            for place in range(start, min(start + GROUP, end)):
-                places[n_found], found[n_found] = place, self.target_of(ids[place])
+            for place in range(start, min(start + BATCH, end)):
+                places[n_found], found[n_found] = place, self.get_target(ids[place])
                 n_found += found[n_found] >= 0
             for i in range(n_found):
                 place, target = places[i], found[i]
@@ -112,15 +116,18 @@ cdef class WindowCounter:
                     else:
                         self.add_pairs(tally, ids, place, target, first, last)
                 tally.last_seen[target] = place
-            start += GROUP
+            start += BATCH
 
     def count(self, const word_t[::1] ids not None, const position_t[::1] offsets not None,
               position_t low, position_t high, const flag_t[::1] stop not None):
-        """Of the windows that start from `low` to before `high`: how many there are, how many
-        hold each target, and the joint counts.
+        """Count the windows that start at positions [low, high).
 
-        Those are by subset, as a bit mask, or by partner. A pair's count is the sum of its two
-        entries: each window counts under whichever of the two comes later in it.
+        ids : (n_ids,)
+        offsets : (n_documents + 1,) of the documents that hold those positions
+
+        Returns the number of windows, how many hold each target (n_targets,), and the joint
+        counts: (2 ** n_targets,) indexed by a subset's bit mask, or (n_partners,). A pair's count
+        is the sum of its two entries, because a window is counted under only one of the two.
         """
         singles = np.zeros(self.n_targets + 1, np.int64)
         joint = np.zeros(1 + (1 << self.n_targets if self.subsets else self.partners.shape[0]),
@@ -137,5 +144,6 @@ cdef class WindowCounter:
                 first, last = max(start, low), min(max(start, end - self.width), high - 1)
                 if start < end and first <= last:
                     n_windows += last - first + 1
-                    self.sweep(&tally, &ids[0], first, last, min(last + self.width, end), &stop[0])
+                    self.count_in_document(&tally, &ids[0], first, last,
+                                           min(last + self.width, end), &stop[0])
         return n_windows, singles[:self.n_targets], joint[:len(joint) - 1]

@@ -12,7 +12,7 @@ cdef enum:
     TERMS_BETWEEN_SIGNAL_CHECKS = 1 << 22
 
 cdef double TWO_PI = 6.283185307179586
-# n! over (n / e)^n.
+# n! / (n / e)^n for each small n.
 cdef double SMALL_FACTORS[SMALL]
 cdef int k
 
@@ -21,14 +21,14 @@ for k in range(1, SMALL):
     SMALL_FACTORS[k] = exp(lgamma(k + 1) - k * log(k) + k)
 
 
-# The square of a product of factorials, each over its (n / e)^n, is factor * exp(2 * exponent).
+# A product of terms n! / (n / e)^n, kept as sqrt(factor) * exp(exponent).
 cdef struct Factorials:
     double factor
     double exponent
 
 
-# The chances of ever more extreme tables, over that of the first. Each step takes one from two
-# opposite cells and adds one to the others.
+# Sums the probabilities of ever more extreme tables, relative to that of the observed table. Each
+# step subtracts one from two opposite cells (`falling`) and adds one to the other two (`rising`).
 cdef struct Series:
     double falling[2]
     double rising[2]
@@ -36,7 +36,7 @@ cdef struct Series:
     double total
 
 
-cdef inline void multiply(Factorials* product, double n) noexcept nogil:
+cdef inline void include_factorial(Factorials* product, double n) noexcept nogil:
     cdef double x, square
     if 0 <= n < SMALL:
         product.factor *= SMALL_FACTORS[<int>n] * SMALL_FACTORS[<int>n]
@@ -47,25 +47,30 @@ cdef inline void multiply(Factorials* product, double n) noexcept nogil:
     product.exponent += x * (1. / 12 - square * (1. / 360 - square * (1. / 1260 - square / 1680)))
 
 
-cdef double log_chance(double a, double b, double c, double d, double divergence) noexcept nogil:
-    """Of exactly this table. The factorials' huge parts would cancel: they are `divergence`."""
+cdef double log_table_probability(double a, double b, double c, double d,
+                                  double divergence) noexcept nogil:
+    """The log of the probability of exactly the table with these four cells.
+
+    The factorials' huge parts (n / e)^n nearly cancel, so they are left out here. What remains of
+    them is exp(-divergence), which the caller computes without cancellation.
+    """
     cdef Factorials above = Factorials(1, 0), below = Factorials(1, 0)
     # In an order that is the same for a table and its transpose, so that the two tie.
     b, c = min(b, c), max(b, c)
-    multiply(&above, a + b)
-    multiply(&above, a + c)
-    multiply(&above, b + d)
-    multiply(&above, c + d)
-    multiply(&below, a + b + c + d)
-    multiply(&below, a)
-    multiply(&below, b)
-    multiply(&below, c)
-    multiply(&below, d)
+    include_factorial(&above, a + b)
+    include_factorial(&above, a + c)
+    include_factorial(&above, b + d)
+    include_factorial(&above, c + d)
+    include_factorial(&below, a + b + c + d)
+    include_factorial(&below, a)
+    include_factorial(&below, b)
+    include_factorial(&below, c)
+    include_factorial(&below, d)
     return log(above.factor / below.factor) / 2 + above.exponent - below.exponent - divergence
 
 
 cdef bint add_terms(Series* series, Py_ssize_t* allowance) noexcept nogil:
-    """True once the rest is too small to show; False if the allowance runs out first."""
+    """Add up to `allowance` terms, and reduce it. True once the rest is too small to matter."""
     cdef Series s = series[0]
     cdef Py_ssize_t left = allowance[0]
     while left > 0 and s.term > s.total * 1e-17:
@@ -81,16 +86,19 @@ cdef bint add_terms(Series* series, Py_ssize_t* allowance) noexcept nogil:
 
 
 def log_right_tails(const double[:, :] cells not None, const double[:] divergences not None):
-    """ln P(X >= O11) for each column (O22, O12, O21, O11) of whole numbers, 0 or more.
+    """Compute ln P(X >= O11) for each 2 x 2 table.
 
-    `divergences` holds each table's sum of O ln(O / E).
+    cells : (4, n_tables) O22, O12, O21 and O11, as whole numbers of 0 or more
+    divergences : (n_tables,) each table's sum of O ln(O / E)
+
+    Returns an array of shape (n_tables,).
     """
     if cells.shape[0] != 4 or cells.shape[1] != divergences.shape[0]:
         raise ValueError("each table needs four cells and a divergence")
     tails = np.empty(cells.shape[1])
     cdef double[::1] out = tails
     cdef Py_ssize_t allowance = TERMS_BETWEEN_SIGNAL_CHECKS, i
-    cdef double a, b, c, d, chance
+    cdef double a, b, c, d, log_probability
     cdef bint attracted
     cdef Series series
     with nogil:
@@ -111,9 +119,9 @@ def log_right_tails(const double[:, :] cells not None, const double[:] divergenc
                 allowance = TERMS_BETWEEN_SIGNAL_CHECKS
                 with gil:
                     PyErr_CheckSignals()
-            chance = log_chance(a, b, c, d, divergences[i])
+            log_probability = log_table_probability(a, b, c, d, divergences[i])
             if attracted:
-                out[i] = chance + log(series.total)
+                out[i] = log_probability + log(series.total)
             else:
-                out[i] = log1p(-exp(chance) * series.total)
+                out[i] = log1p(-exp(log_probability) * series.total)
     return tails

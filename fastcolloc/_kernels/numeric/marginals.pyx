@@ -11,7 +11,13 @@ ctypedef fused marginal_t:
 
 
 def floats_at(const marginal_t[:] marginals not None, const word_t[:] ids not None):
-    """marginals[ids], as floats. An id without a marginal gets 0."""
+    """Look up marginals[ids] as floats. An id outside the vocabulary gets 0.
+
+    marginals : (n_words,)
+    ids : (n_rows,)
+
+    Returns an array of shape (n_rows,).
+    """
     found = np.empty(ids.shape[0], np.float64)
     cdef double[::1] out = found
     cdef slot_t word, n_words = <slot_t>marginals.shape[0]

@@ -5,7 +5,7 @@ from ..typedefs cimport position_t, word_t
 
 
 cdef enum:
-    # So few columns that a row's sums stay in registers, where SciPy's go through memory.
+    # With this few columns a row's sums stay in registers. SciPy's go through memory.
     WIDTH = 16
     LOOK_AHEAD = 16
 
@@ -15,7 +15,13 @@ PANEL_WIDTH = WIDTH
 def multiply(const position_t[::1] row_offsets not None, const word_t[::1] columns not None,
              const float[::1] values not None, const float[:, ::1] panel not None,
              float[:, ::1] out not None):
-    """Write some rows of a valid CSR matrix, times `panel`, to `out`."""
+    """Multiply some rows of a valid CSR matrix by a dense panel.
+
+    row_offsets : (n_rows + 1,) where each row's entries lie in `columns` and `values`
+    columns, values : (n_entries,) of the whole matrix
+    panel : (n_columns, PANEL_WIDTH)
+    out : (n_rows, PANEL_WIDTH), written
+    """
     if not (panel.shape[1] == out.shape[1] == WIDTH and out.shape[0] == row_offsets.shape[0] - 1):
         raise ValueError(f"panel and out must have {WIDTH} columns, and out a row for each row")
     cdef float sums[WIDTH]
