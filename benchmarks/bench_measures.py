@@ -36,7 +36,7 @@ def trigrams(corpus):
 
 
 def race_a_logarithm(race, table, name):
-    race.ours(f"{name} of {len(table):,} {table._lengths[0]}-grams", lambda: table.score(name))
+    race.ours(f"{name} of {len(table):,} {len(next(iter(table)))}-grams", lambda: table.score(name))
     values = table.counts + 1.0
     race.peer(
         "np.log, as a yardstick",

@@ -9,27 +9,30 @@ except ImportError as error:
     ) from error
 
 from . import measures, plot
-from .analysis._association import association
-from .analysis._branching import branching_entropy
-from .analysis._coherence import coherence
-from .analysis._collocates import collocates
-from .analysis._collocations import collocations
-from .analysis._compare import compare
-from .analysis._concordance import concordance
-from .analysis._phrases import PhraseMerger
-from .analysis._vectors import embed
+from .analysis import (
+    PhraseMerger,
+    association,
+    branching_entropy,
+    coherence,
+    collocates,
+    collocations,
+    compare,
+    concordance,
+    embed,
+)
 from .corpus import Corpus, Vocabulary
 from .counts import (
     NgramCounter,
     NgramCounts,
     PairCounter,
     PairCounts,
-    Ranking,
     count_ngrams,
     count_pairs,
 )
 from .readers import read
+from .results import Ranking
 from .storage import load, save
+from .storage import publish as _publish
 
 __version__ = "0.1.0"
 
@@ -58,3 +61,5 @@ __all__ = [
     "read",
     "save",
 ]
+
+_publish(globals())

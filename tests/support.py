@@ -5,9 +5,11 @@ from unittest import mock
 
 from hypothesis import strategies as st
 
+from fastcolloc import encoding
 from fastcolloc._util import arrays
 from fastcolloc._util import workers as threads
-from fastcolloc.counts import _count_pairs, _ngram_passes, _ngram_plan, _pair_table, _table
+from fastcolloc.corpus import _contents
+from fastcolloc.counts import _ngram_passes, _ngram_plan, _pair_rows, _pair_table, _table
 from fastcolloc.encoding import _encode, _pieces
 
 CARS = [
@@ -41,16 +43,19 @@ def tiny_blocks(size):
         (arrays, "BLOCK"),
         (threads, "SMALL_WORK"),
         (_pieces, "JOB_SIZE"),
+        (encoding, "JOB_SIZE"),
         (_encode, "TOKENS_AT_A_TIME"),
         (_encode, "_WORDS_AT_A_TIME"),
         (_ngram_passes, "SMALL_WORK"),
         (_ngram_plan, "LARGEST_PARTITION"),
-        (_count_pairs, "SMALL_WORK"),
-        (_count_pairs, "LARGEST_CHUNK"),
+        (_pair_rows, "SMALL_WORK"),
+        (_pair_rows, "LARGEST_CHUNK"),
         (_pair_table, "_ENTRIES_A_TASK"),
         (_table, "_ROWS_AT_A_TIME"),
     ]
     with ExitStack() as stack:
+        # With an odd size, every sub-corpus counts only the words that it has.
+        stack.enter_context(mock.patch.object(_contents, "SMALL_PART", size % 2 * 10**9))
         for module, name in sizes:
             stack.enter_context(mock.patch.object(module, name, size))
         yield

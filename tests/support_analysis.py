@@ -6,10 +6,10 @@ from unittest import mock
 import numpy as np
 from support import tiny_blocks
 
-from fastcolloc import _listing
 from fastcolloc._util.memory import Budget
 from fastcolloc.analysis import _branching
-from fastcolloc.counts import _patterns
+from fastcolloc.results import _listing
+from fastcolloc.search import _row_patterns
 
 
 def random_documents(n_documents=150, n_words=40):
@@ -35,8 +35,8 @@ def tiny_patterns(size):
 
     with (
         tiny_blocks(size),
-        mock.patch.object(_patterns, "_POSITIONS_A_TASK", 16 * size),
-        mock.patch.object(_patterns, "_BYTES_AN_EDGE", 10**7 // size**2),
+        mock.patch.object(_row_patterns, "_POSITIONS_A_TASK", 16 * size),
+        mock.patch.object(_row_patterns, "_BYTES_AN_EDGE", 10**7 // size**2),
         mock.patch.object(_branching, "Budget", TinyBudget),
         mock.patch.object(_branching, "BLOCK", size),
         mock.patch.object(_listing, "_ITEMS_AT_A_TIME", size),

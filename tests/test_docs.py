@@ -5,6 +5,7 @@ A ```text block right after a plain block is what that block prints. Blocks that
 the reader's own are marked ```py, and are only compiled.
 """
 
+import ast
 import doctest
 import importlib
 import pkgutil
@@ -47,9 +48,15 @@ def test_page(page, tmp_path, monkeypatch, capsys):
 
 def test_docstrings(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    results = [doctest.testmod(importlib.import_module(name)) for name in MODULES]
-    assert sum(result.failed for result in results) == 0
-    assert sum(result.attempted for result in results) > 0
+    runner, parser = doctest.DocTestRunner(), doctest.DocTestParser()
+    # From the source: doctest's own finder skips whatever names a public module as its home.
+    for module in map(importlib.import_module, MODULES):
+        for node in ast.walk(ast.parse(Path(module.__file__).read_text("utf-8"))):
+            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+                text, names = ast.get_docstring(node) or "", dict(vars(module))
+                runner.run(parser.get_doctest(text, names, module.__name__, module.__file__, 0))
+    assert runner.failures == 0
+    assert runner.tries > 40
 
 
 def test_the_api_reference_is_current():

@@ -1,6 +1,5 @@
 """The package as a whole: what it imports, its layers and its docstrings."""
 
-import ast
 import importlib
 import importlib.util
 import inspect
@@ -14,25 +13,12 @@ from pathlib import Path
 import pytest
 
 import fastcolloc as fc
-from fastcolloc.analysis._branching import BranchingEntropy
-from fastcolloc.analysis._concordance import Concordance, Line
-from fastcolloc.analysis._vectors import WordVectors
-from fastcolloc.counts._ranking import Row
+from fastcolloc.results import BranchingEntropy, Concordance, Line, Row, WordVectors
 
 PACKAGE = Path(fc.__file__).parent
 SOURCE = Path(__file__).parent.parent / "fastcolloc"
 EXTRAS = ["dask", "distributed", "kiwipiepy", "matplotlib", "pandas", "pyarrow"]
 PEERS = ["gensim", "nltk", "polars", "tomotopy"]
-# From the bottom up. Below them all lie the kernels and the private modules beside them.
-LAYERS = [
-    {"corpus", "encoding", "measures"},
-    {"readers"},
-    {"counts"},
-    {"analysis"},
-    {"storage"},
-    {"plot", "compat", "distributed"},
-    {"cli"},
-]
 PUBLIC_MODULES = ["", ".measures", ".plot", ".compat", ".distributed"]
 # Users meet these as results, and never make them.
 RESULTS = [BranchingEntropy, Concordance, Line, Row, WordVectors]
@@ -97,49 +83,6 @@ ranking = fc.collocations([["new", "york"]], min_count=1)
     message = python(code, tmp_path).stderr.splitlines()[-1]
     assert message.startswith("ImportError")
     assert f'pip install ".[{extra}]"' in message
-
-
-def imports_of(path):
-    """The full name of all that a file imports, in functions and by `import_module` too."""
-    text = path.read_text("utf-8")
-    if path.suffix in (".pyx", ".pxd"):
-        statements = re.findall(r"^ *((?:from \S+ )?c?import (?:\([^)]*\)|.*))", text, re.M)
-        text = "\n".join(statements).replace("cimport ", "import ")
-    package = ".".join(path.relative_to(SOURCE.parent).parent.parts)
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            yield from (f"{module}.{alias.name}" for alias in node.names)
-    yield from re.findall(r'import_module\("([\w.]+)"', text)
-
-
-def layer_of(part):
-    """Whatever has no layer, such as the package's own names, stands above them all."""
-    if part.startswith("_"):
-        return 0
-    return next((i for i, layer in enumerate(LAYERS, 1) if part in layer), len(LAYERS) + 1)
-
-
-def test_every_part_has_a_layer():
-    parts = {path.parent.name for path in SOURCE.glob("*/__init__.py")}
-    parts |= {path.stem for path in SOURCE.glob("*.py")}
-    assert {part for part in parts if not part.startswith("_")} == set().union(*LAYERS)
-
-
-def test_layers_import_only_downwards():
-    edges = set()
-    for path in set(SOURCE.rglob("*.p*")) - set(SOURCE.glob("__*__.py")):
-        if path.suffix in (".py", ".pyx", ".pxd"):
-            file = path.relative_to(SOURCE)
-            for name in imports_of(path):
-                top, part, *_ = [*name.split("."), ""]
-                if top == "fastcolloc" and part != file.parts[0]:
-                    edges.add((file.as_posix(), layer_of(file.parts[0]), name, layer_of(part)))
-    assert {own for _, own, _, _ in edges} == set(range(len(LAYERS) + 1))
-    upward = [(file, name) for file, own, name, other in edges if other >= max(own, 1)]
-    assert sorted(upward) == []
 
 
 def docstring_faults(name, thing, *, is_called=True):

@@ -1,7 +1,12 @@
 """Programs and pickles made with a release work with this version."""
 
+import copy
 import json
 import pickle
+import pickletools
+import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -18,6 +23,10 @@ PINNED_OBJECTS = [
     path for folder in RELEASES for path in sorted(folder.glob("*.pickle")) if path.stem in OBJECTS
 ]
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+class NamedMerger(fc.PhraseMerger):
+    pass
 
 
 def observe(thing):
@@ -76,6 +85,41 @@ def test_released_functions_and_classes_load_by_name(release):
     current = released.find_callables()
     for name, found in pickle.loads((release / "callables.pickle").read_bytes()).items():
         assert found is current[name]
+
+
+@each_release
+def test_released_pickles_load_before_the_package_is_imported(release):
+    program = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb')).count)"
+    command = [sys.executable, "-c", program, release / "row.pickle"]
+    assert subprocess.check_output(command, text=True).strip() == str(OBJECTS["row"].count)
+
+
+@pytest.mark.parametrize("name", OBJECTS)
+def test_new_pickles_and_copies_round_trip(name):
+    for protocol in (0, pickle.HIGHEST_PROTOCOL):
+        found = pickle.loads(pickle.dumps(OBJECTS[name], protocol))
+        assert_alike(found, released.make_objects()[name])
+    assert_alike(copy.deepcopy(OBJECTS[name]), released.make_objects()[name])
+
+
+def test_new_pickles_name_nothing_private():
+    things = released.make_objects()
+    for thing in things.values():
+        observe(thing)  # fills whatever is cached
+    pickled = pickle.dumps([things, list(released.find_callables().values())])
+    texts = {text for _, text, _ in pickletools.genops(pickled) if isinstance(text, str)}
+    modules = {text for text in texts if text.startswith("fastcolloc")}
+    stable = {"fastcolloc.cli", "fastcolloc.corpus", "fastcolloc.results"}
+    assert modules == {*released.PUBLIC_MODULES, *stable}
+    # The rest are NumPy's and Python's own.
+    assert {text for text in texts if re.match("_[a-z]", text)} <= {"_reconstruct", "_operator"}
+
+
+def test_a_subclass_keeps_its_own_attributes():
+    merger = NamedMerger([("a", "b")])
+    merger._name = "mine"
+    found = pickle.loads(pickle.dumps(merger))
+    assert (type(found), found._name, found.merge(["a", "b"])) == (NamedMerger, "mine", ["a_b"])
 
 
 @each_release

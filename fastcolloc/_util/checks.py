@@ -99,7 +99,8 @@ def mask(name: str, value: object, length: int, unit: str) -> Mask:
         raise ValueError(
             Message(
                 Option(name),
-                f" must have one value for each of the {length:,} {unit}; found shape {array.shape}",
+                f" must have one value for each of the {length:,} {unit}; "
+                f"found shape {array.shape}",
             )
         )
     return array.astype(np.bool_, copy=False)

@@ -15,6 +15,8 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from . import checks, containers
+from .aliases import Array, Integers
+from .arrays import cumulative_offsets
 
 # Work on fewer items than this is over before threads would have started.
 SMALL_WORK = 1 << 15
@@ -134,6 +136,22 @@ class Workers:
         if self._bar is not None:
             self._bar.close()
             self._bar = None
+
+
+def concatenate_on_threads(pieces: list[Any], workers: Workers) -> Array:
+    """Concatenate arrays on all threads. Empties the list, to free each piece once it is copied."""
+    if len(pieces) == 1:
+        return np.asarray(pieces.pop())
+    offsets = cumulative_offsets([len(piece) for piece in pieces])
+    whole = np.empty((offsets[-1], *pieces[0].shape[1:]), pieces[0].dtype)
+
+    def move(indices: Integers) -> None:
+        for i in indices:
+            whole[offsets[i] : offsets[i + 1]], pieces[i] = pieces[i], None
+
+    workers.run(move, np.array_split(np.arange(len(pieces)), min(len(pieces), 8 * workers.count)))
+    pieces.clear()
+    return whole
 
 
 def once_per_thread(make: Callable[[], _Result]) -> Callable[[], _Result]:

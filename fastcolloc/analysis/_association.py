@@ -5,10 +5,15 @@ from collections.abc import Iterable
 from .._kernels.count.sliding_windows import WindowCounter
 from .._util.aliases import Documents
 from ..corpus import Corpus
-from ..corpus._spellings import spell
-from ..measures._cells import subpatterns
-from ..measures._registry import MeasureLike, log_of_base, resolve
-from ._cooccurrence import count_windows, explain_absent, parse_width, targets_of, word_list
+from ..encoding import spell_tokens
+from ..scoring import MeasureLike, list_subpatterns, log_of_base, resolve_measure
+from ._sliding_windows import (
+    check_word_list,
+    count_windows,
+    explain_absent,
+    find_targets,
+    parse_width,
+)
 
 _MOST_WORDS = 5
 
@@ -49,20 +54,16 @@ def association(
     >>> association(documents, ["salt", "pepper"], measure="si2")
     1.0
     """
-    resolved, width = resolve(measure), parse_width(width)
+    resolved, width = resolve_measure(measure), parse_width(width)
     log_of_base(base)
-    if "df" in resolved.needs:
-        raise ValueError(
-            f"measure {resolved.name!r} needs document frequencies, which windows do not have. "
-            "Choose another, such as 'nsi1' or 'nsi2'"
-        )
-    listed = word_list("words", words)
-    spellings, n = spell(listed)[0], len(listed)
+    resolved.refuse_if_it_needs_df("which windows do not have", "'nsi1' or 'nsi2'")
+    listed = check_word_list("words", words)
+    spellings, n = spell_tokens(listed)[0], len(listed)
     if not 2 <= n <= _MOST_WORDS or len(spellings) < n:
         raise ValueError(f"words must be 2 to {_MOST_WORDS} different words; found {listed!r}")
     resolved.check_length(n)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
-    targets, absent = targets_of(corpus.vocabulary, spellings)
+    targets, absent = find_targets(corpus.vocabulary, spellings)
     if len(absent):
         raise ValueError(explain_absent(corpus.vocabulary, spellings.strings(absent[:1])[0]))
     counter = WindowCounter(targets, n, width, None, None)
@@ -70,6 +71,8 @@ def association(
 
     # Arrays of one row, as a table would give them to the measure.
     by_subset = joint[:, None]
-    subcounts = {slots: by_subset[sum(1 << slot for slot in slots)] for slots in subpatterns(n)}
+    subcounts = {
+        slots: by_subset[sum(1 << slot for slot in slots)] for slots in list_subpatterns(n)
+    }
     scores = resolved.apply(by_subset[-1], singles[:, None], total, base, subcounts=subcounts)
     return float(scores[0])

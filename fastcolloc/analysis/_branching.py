@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,20 +12,19 @@ from .._util.aliases import Documents, Floats, Ids, Integers
 from .._util.arrays import BLOCK, cumulative_offsets, make_renumberer, pad_rows, split_evenly
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers, once_per_thread
-from ..corpus import Corpus, Vocabulary
-from ..corpus._spellings import spell
-from ..counts import NgramCounts, PairCounts, Ranking
-from ..counts._partitions import SKIP
-from ..counts._patterns import Patterns
-from ..counts._rows import LONGEST_NGRAM
-from ..measures._registry import log_of_base
-
-
-class BranchingEntropy(NamedTuple):
-    """The entropy of the token before each n-gram, and of the token after it."""
-
-    left: Floats
-    right: Floats
+from ..corpus import (
+    Corpus,
+    Vocabulary,
+    compact_corpus,
+    find_named_words,
+    get_spellings,
+    get_words_in_use,
+)
+from ..counts import LONGEST_NGRAM, NgramCounts, PairCounts, gather_row_ids
+from ..encoding import spell_tokens
+from ..results import BranchingEntropy, Ranking
+from ..scoring import log_of_base
+from ..search import PatternSet
 
 
 def branching_entropy(
@@ -68,87 +67,84 @@ def branching_entropy(
     log_base = log_of_base(base)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
-    ids, lengths = _rows_of(ngrams, corpus.vocabulary)
+    ids, lengths = _encode_ngrams(ngrams, corpus.vocabulary)
+    ids, corpus = get_words_in_use(corpus.vocabulary).from_whole(ids), compact_corpus(corpus)
     result = np.full((2, len(ids)), np.nan)
     all_known = np.count_nonzero(ids >= 0, axis=1) == lengths
     with Workers(workers, progress, len(corpus.ids)) as threads:
-        patterns = Patterns(corpus, threads, budget)
+        patterns = PatternSet(corpus, threads, budget)
         # Rows, and their nodes, that wait for a sweep.
         waiting: list[tuple[Integers, Ids]] = []
 
-        def settle() -> None:
+        def compute_waiting() -> None:
             rows, nodes = map(np.concatenate, zip(*waiting, strict=True))
-            by_node = _entropies(patterns, nodes, len(corpus.vocabulary), threads, budget)
+            by_node = _compute_entropies(patterns, nodes, len(corpus.vocabulary), threads, budget)
             result[:, rows] = by_node[:, nodes] / log_base
             waiting.clear()
             patterns.clear()
 
         for length in range(1, ids.shape[1] + 1):
             rows = np.flatnonzero(all_known & (lengths == length))
-            for block in patterns.blocks(len(rows), length):
+            for block in patterns.split_rows(len(rows), length):
                 waiting.append((rows[block], patterns.add(ids[rows[block]], range(length))))
-                if patterns.full:
-                    settle()
+                if patterns.is_full:
+                    compute_waiting()
         if waiting:
-            settle()
+            compute_waiting()
     return BranchingEntropy(*result)
 
 
-def _entropies(
-    patterns: Patterns, nodes: Ids, n_words: int, workers: Workers, budget: Budget
+def _compute_entropies(
+    patterns: PatternSet, nodes: Ids, n_words: int, workers: Workers, budget: Budget
 ) -> Floats:
     """Left and right, for every node; NaN for those not asked for.
 
     Each node's neighbours are gathered in the order of the corpus, whatever the threads.
     """
-    tallies = patterns.tallies()
+    tallies = patterns.count_by_stripe()
     sizes = np.zeros(tallies.shape[1], np.int64)
     sizes[nodes] = tallies.sum(axis=0)[nodes]
-    earlier_stripes = np.cumsum(tallies, axis=0) - tallies
     result = np.full((2, len(sizes)), np.nan)
     own_tally = once_per_thread(lambda: np.zeros(n_words, np.int64))
 
-    def work_out(some: slice) -> None:
+    def compute_nodes(some: slice) -> None:
         bounds = cumulative_offsets(sizes[some])
-        neighbours = np.empty((bounds[-1], 2), np.int32)
-        tallies.fill(SKIP)
-        tallies[:, some] = np.where(sizes[some], bounds[:-1] + earlier_stripes[:, some], SKIP)
-        patterns.sweep(tallies, neighbours)
+        neighbours = patterns.gather_neighbours(tallies, some, sizes[some])
 
-        def one_side(task: tuple[int, int, int]) -> None:
+        def compute_one_side(task: tuple[int, int, int]) -> None:
             side, first, last = task
             out = result[side, some][first:last]
             entropies(neighbours[:, side], bounds[first : last + 1], own_tally(), out, workers.stop)
 
         runs = split_evenly(bounds, BLOCK)
-        workers.run(one_side, [(side, *run) for run in runs for side in (0, 1)])
+        workers.run(compute_one_side, [(side, *run) for run in runs for side in (0, 1)])
 
     for first, last in split_evenly(cumulative_offsets(sizes), budget.working // 16):
         if sizes[first:last].any():
-            work_out(slice(first, last))
+            compute_nodes(slice(first, last))
     return result
 
 
-def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
+def _encode_ngrams(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
     """The n-grams' ids in this vocabulary, with -1 for padding or an unknown word, and lengths."""
     if isinstance(ngrams, NgramCounts | PairCounts | Ranking):
-        ids = ngrams.ids if isinstance(ngrams, Ranking) else ngrams._ids_at(np.arange(len(ngrams)))
+        ids = ngrams.ids if isinstance(ngrams, Ranking) else gather_row_ids(ngrams)
         lengths = np.count_nonzero(ids >= 0, axis=1)
-        spellings = ngrams.vocabulary._spellings
-        if not spellings.same_as(vocabulary._spellings):
-            ids = make_renumberer(spellings.encode(vocabulary._spellings.table))(ids)
+        spellings = get_spellings(ngrams.vocabulary)
+        if not spellings.same_as(get_spellings(vocabulary)):
+            ids = make_renumberer(spellings.encode(get_spellings(vocabulary).table))(ids)
         return ids, lengths
-    listed = _listed(ngrams)
+    listed = _list_ngrams(ngrams)
     lengths = np.fromiter(map(len, listed), np.int64, len(listed))
     if (wrong := (lengths < 1) | (lengths > LONGEST_NGRAM)).any():
         raise ValueError(
             f"ngrams must each have 1 to {LONGEST_NGRAM} words; "
             f"found {checks.describe(listed[wrong.argmax()])}"
         )
-    spellings, places = spell(chain.from_iterable(listed), "ngrams")
-    new_ids = spellings.encode(vocabulary._spellings.table)
+    spellings, places = spell_tokens(chain.from_iterable(listed), "ngrams")
+    new_ids = spellings.encode(get_spellings(vocabulary).table)
     unknown = spellings.strings(np.flatnonzero(new_ids < 0))
-    if (tagged := np.flatnonzero(vocabulary._matching(unknown, "ngrams"))).size:
+    if (tagged := find_named_words(vocabulary, unknown, "ngrams")).size:
         raise ValueError(
             "ngrams must name the words of a tagged corpus in full, as in "
             f"{vocabulary[tagged[0]]!r}; found {vocabulary.forms[tagged[0]]!r}"
@@ -156,7 +152,7 @@ def _rows_of(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
     return pad_rows(make_renumberer(new_ids)(places), lengths), lengths
 
 
-def _listed(ngrams: Any) -> list[Any]:
+def _list_ngrams(ngrams: Any) -> list[Any]:
     listed = list(ngrams) if isinstance(ngrams, Iterable) and not isinstance(ngrams, str) else None
     strays = [ngrams] if listed is None else [n for n in listed if not isinstance(n, tuple | list)]
     if listed is None or strays:

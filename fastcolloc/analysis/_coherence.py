@@ -1,6 +1,5 @@
 """How well the words of each topic go together."""
 
-import warnings
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
@@ -11,9 +10,16 @@ from .._kernels.count.sliding_windows import WindowCounter
 from .._util import checks
 from .._util.aliases import Documents, Floats, Ids, Integers
 from .._util.arrays import concatenate_ranges, cumulative_offsets
+from .._util.errors import warn
 from ..corpus import Corpus
-from ..corpus._spellings import Spellings, spell
-from ._cooccurrence import count_windows, explain_absent, parse_width, targets_of, word_list
+from ..encoding import Spellings, spell_tokens
+from ._sliding_windows import (
+    check_word_list,
+    count_windows,
+    explain_absent,
+    find_targets,
+    parse_width,
+)
 
 # Keeps the logarithm finite for a pair that is never together.
 _EPSILON = 1e-12
@@ -63,9 +69,9 @@ def coherence(
     checks.choice("measure", measure, ("npmi", "uci", "umass"))
     checks.choice("missing", missing, ("raise", "skip"))
     width = parse_width(width)
-    words, members, sizes = _encoded(topics)
+    words, members, sizes = _encode_topics(topics)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
-    targets, absent = targets_of(corpus.vocabulary, words)
+    targets, absent = find_targets(corpus.vocabulary, words)
     owners = np.repeat(np.arange(len(sizes)), sizes)
     lost = np.isin(members, absent)
     if missing == "raise" and lost.any():
@@ -78,10 +84,9 @@ def coherence(
     sizes = np.bincount(owners, minlength=len(sizes))
     scores = np.full(len(sizes), np.nan)
     if len(short := np.flatnonzero(sizes < 2)):
-        warnings.warn(
+        warn(
             f"{len(short):,} of {len(sizes):,} topics score NaN, having fewer than two words in "
             f"the corpus. The first is topic {short[0]:,}",
-            stacklevel=2,
         )
     if len(short) == len(sizes):
         return scores
@@ -90,26 +95,28 @@ def coherence(
     starts = cumulative_offsets(sizes)[owners]
     n_before = np.arange(len(members)) - starts
     later, earlier = np.repeat(members, n_before), members[concatenate_ranges(starts, n_before)]
-    bounds, partners, entries = _partners(later, earlier, len(words))
+    bounds, partners, entries = _list_partners(later, earlier, len(words))
     counter = WindowCounter(targets, len(words), width, bounds, partners)
     total, singles, joint = count_windows(corpus, counter, workers, progress)
     both = joint[entries].sum(axis=0)
-    pair_scores = _score(measure, both / total, singles[earlier] / total, singles[later] / total)
+    pair_scores = _score_pairs(
+        measure, both / total, singles[earlier] / total, singles[later] / total
+    )
     sums = np.bincount(np.repeat(owners, n_before), pair_scores, len(sizes))
     np.divide(sums, sizes * (sizes - 1) / 2, out=scores, where=sizes >= 2)
     return scores
 
 
-def _encoded(topics: Any) -> tuple[Spellings, Ids, Integers]:
+def _encode_topics(topics: Any) -> tuple[Spellings, Ids, Integers]:
     """The distinct words, all topics' words as places among them, and each topic's size."""
     if isinstance(topics, str | bytes | Corpus) or not isinstance(topics, Iterable):
         raise TypeError(
             "topics, the first argument, must be a list of lists of words; "
             f"found {checks.describe(topics)}"
         )
-    listed = [word_list(f"topic {index:,}", topic) for index, topic in enumerate(topics)]
+    listed = [check_word_list(f"topic {index:,}", topic) for index, topic in enumerate(topics)]
     sizes = np.array([len(topic) for topic in listed], np.int64)
-    words, members = spell(chain.from_iterable(listed), "topics")
+    words, members = spell_tokens(chain.from_iterable(listed), "topics")
     if (sizes < 2).any():
         at = int((sizes < 2).argmax())
         raise ValueError(f"a topic needs two or more words; topic {at:,} is {listed[at]!r}")
@@ -122,7 +129,7 @@ def _encoded(topics: Any) -> tuple[Spellings, Ids, Integers]:
     return words, members, sizes
 
 
-def _partners(left: Ids, right: Ids, n_words: int) -> tuple[Integers, Ids, Integers]:
+def _list_partners(left: Ids, right: Ids, n_words: int) -> tuple[Integers, Ids, Integers]:
     """Each word's partners, as bounds and a flat list; and each pair's two places in that list."""
     keys = np.stack([left, right]).astype(np.int64) * n_words + np.stack([right, left])
     distinct, places = np.unique(keys, return_inverse=True)
@@ -130,7 +137,7 @@ def _partners(left: Ids, right: Ids, n_words: int) -> tuple[Integers, Ids, Integ
     return bounds, (distinct % n_words).astype(np.int32), places.reshape(keys.shape)
 
 
-def _score(measure: str, both: Floats, earlier: Floats, later: Floats) -> Floats:
+def _score_pairs(measure: str, both: Floats, earlier: Floats, later: Floats) -> Floats:
     smoothed = both + _EPSILON
     if measure == "umass":
         return np.log(smoothed / earlier)

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from .._kernels.search.occurrences import Place, tally_windows
 from .._util import checks
-from .._util.aliases import Documents, Integers
+from .._util.aliases import Documents
 from .._util.workers import Workers
-from ..corpus import Corpus
-from ..counts import Ranking
-from ..counts._order import best_first, check_limits
-from ..counts._windows import parse_sides
-from ..measures._registry import MeasureLike, log_of_base, resolve
-from ._node import Node, NodeLike
+from ..corpus import Corpus, get_words_in_use
+from ..counts import parse_sides
+from ..measures import dice, log_dice
+from ..results import Ranking, check_limits, make_ranking, order_best_first
+from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
+from ..search import NodeLike, count_neighbours, find_node
 
 
 def collocates(
@@ -51,47 +50,45 @@ def collocates(
     Ranking
         One word a row. `left` and `right` count its tokens in the windows on that side; one
         that lies between two nodes can be in both. The measure's marginals are `window_tokens`,
-        the number of tokens in all the windows, and the word's own count.
+        the number of tokens in all the windows, and the word's own count. "log_dice" and "dice"
+        take the ranking's `node_count` in place of `window_tokens`, and a count of at most that.
 
     Examples
     --------
     >>> corpus = Corpus.from_texts(["Strong tea, please", "I like strong tea", "The tea is strong"])
     >>> collocates(corpus, "tea", window=2, min_count=2)
        words   count  left  right  window_tokens   log_dice
-    1  strong      3     2      1              7  13.263034
+    1  strong      3     2      1              7  14.000000
     """
-    sides = parse_sides(window)
-    resolved = resolve(measure)
-    resolved.check_length(2)
-    if "df" in resolved.needs:
-        raise ValueError(
-            f"measure {resolved.name!r} needs document frequencies, which collocates does not "
-            "count. Choose another, such as 'log_dice'"
-        )
-    log_of_base(base)
-    min_count = checks.integer("min_count", min_count, 1)
-    check_limits(top, None)
+    sides, resolved = check_collocates(window, measure, min_count, top, base)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     with Workers(workers, progress, len(corpus.ids)) as threads:
-        tallies = _tallies(corpus, Node(corpus, node), sides, threads)
-    left_only, right_only, both_sides, in_node = (tallies[place, :-1] for place in Place)
+        found = find_node(corpus, node, threads)
+        left_only, right_only, both_sides, in_node = count_neighbours(corpus, found, sides, threads)
+    in_use, node_count = get_words_in_use(corpus.vocabulary), len(found.places)
 
     in_windows = left_only + right_only + both_sides
     words = np.flatnonzero(in_windows >= min_count).astype(np.int32)
-    counts, own_counts = in_windows[words], corpus.vocabulary.counts[words] - in_node[words]
+    counts, own_counts = in_windows[words], in_use.vocabulary.counts[words] - in_node[words]
     window_tokens = np.full(len(words), in_windows.sum())
     total = corpus.n_tokens - int(in_node.sum())
-    scores = resolved.apply(counts, (window_tokens, own_counts), total, base)
-    rows = best_first(scores, counts, lambda some: words[some, None], corpus.vocabulary, top)
+    if getattr(resolved.function, "func", resolved.function) in (dice, log_dice):
+        # Dice has no N to offset the size of the windows, and is defined on the node's own count.
+        marginals = np.full(len(words), node_count), own_counts
+        scores = resolved.apply(np.minimum(counts, node_count), marginals, total, base)
+    else:
+        scores = resolved.apply(counts, (window_tokens, own_counts), total, base)
+    rows = order_best_first(scores, counts, lambda some: words[some, None], in_use.vocabulary, top)
     words = words[rows]
-    return Ranking._of(
+    return make_ranking(
         corpus.vocabulary,
-        words[:, None],
+        in_use.to_whole(words)[:, None],
         counts[rows],
         scores[rows],
         own_counts[rows, None],
         measure=resolved.name,
         total=total,
+        node_count=node_count,
         extra={
             "left": left_only[words] + both_sides[words],
             "right": right_only[words] + both_sides[words],
@@ -100,21 +97,18 @@ def collocates(
     )
 
 
-def _tallies(corpus: Corpus, node: Node, sides: tuple[int, int], workers: Workers) -> Integers:
-    """A row for each `Place`, and a column for each word and for gaps."""
-    found = node.occurrences(workers)
-    shape = len(Place), len(corpus.vocabulary) + 1
-    # Each stripe costs a table as large as the vocabulary, which a short one would not repay.
-    n_stripes = min(workers.count, len(found) * sum(sides) // (shape[0] * shape[1]) + 1)
-
-    def tally(stripe: int) -> Integers:
-        tallies = np.zeros(shape, np.int64)
-        first, last = (len(found) * i // n_stripes for i in (stripe, stripe + 1))
-        windows = found, first, last, node.length, *sides
-        tally_windows(corpus.ids, corpus.offsets, *windows, tallies, workers.stop)
-        return tallies
-
-    total, *others = workers.map(tally, list(range(n_stripes)))
-    for tallies in others:
-        total += tallies
-    return total
+def check_collocates(
+    window: int | tuple[int, int] = 5,
+    measure: MeasureLike = "log_dice",
+    min_count: int = 3,
+    top: int | None = None,
+    base: float = 2,
+) -> tuple[tuple[int, int], Measure]:
+    """Refuse what can be refused without a corpus. Returns the window's sides and the measure."""
+    sides, resolved = parse_sides(window), resolve_measure(measure)
+    resolved.check_length(2)
+    resolved.refuse_if_it_needs_df("which collocates does not count", "'log_dice'")
+    log_of_base(base)
+    checks.integer("min_count", min_count, 1)
+    check_limits(top)
+    return sides, resolved

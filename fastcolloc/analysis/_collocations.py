@@ -5,12 +5,17 @@ from collections.abc import Iterable
 from .._util import checks
 from .._util.aliases import Documents
 from ..corpus import Corpus
-from ..counts import Ranking, count_ngrams
-from ..counts._filters import WordFilter, Words
-from ..counts._order import check_limits
-from ..counts._rows import parse_lengths
-from ..counts._subpatterns import LONGEST_WITH_SUBPATTERNS, check_lengths
-from ..measures._registry import MeasureLike, log_of_base, resolve
+from ..counts import (
+    LONGEST_WITH_SUBPATTERNS,
+    NgramOptions,
+    WordFilter,
+    Words,
+    apply_filter,
+    check_measure_for_lengths,
+    count_ngrams,
+)
+from ..results import Ranking, check_limits
+from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
 
 
 def collocations(
@@ -51,12 +56,7 @@ def collocations(
     1  new york      2  1.000000
     2  is big        2  0.748070
     """
-    # Whatever can be refused is refused before the long part.
-    resolved = resolve(measure)
-    lengths = parse_lengths(n)
-    check_lengths(resolved, lengths)
-    check_limits(top, min_score)
-    log_of_base(base)
+    resolved, lengths = check_collocations(n, measure, min_count, min_df, top, min_score, base)
     maximal = checks.flag("maximal", maximal)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags)
@@ -71,5 +71,25 @@ def collocations(
         progress=progress,
         memory=memory,
     )
-    table = table._refined(words, maximal)
+    table = apply_filter(table, words, maximal)
     return table.rank(measure, top=top, min_score=min_score, base=base, workers=workers)
+
+
+def check_collocations(
+    n: int | tuple[int, int],
+    measure: MeasureLike,
+    min_count: int,
+    min_df: int = 1,
+    top: int | None = None,
+    min_score: float | None = None,
+    base: float = 2,
+) -> tuple[Measure, range]:
+    """Refuse what can be refused without a corpus. Returns the measure and the lengths."""
+    resolved, lengths = (
+        resolve_measure(measure),
+        NgramOptions.parse(n, min_count, min_df, False).lengths,
+    )
+    check_measure_for_lengths(resolved, lengths)
+    check_limits(top, min_score)
+    log_of_base(base)
+    return resolved, lengths

@@ -5,18 +5,25 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._util import checks
-from .._util.aliases import Documents, Integers
-from .._util.arrays import blocks, make_renumberer
+from .._util.aliases import Documents, Floats, Integers
+from .._util.arrays import blocks
+from .._util.errors import warn
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers
-from ..corpus import Corpus, Vocabulary
-from ..corpus._sinks import MemorySink
-from ..counts import NgramCounts, Ranking, count_ngrams
-from ..counts._filters import WordFilter, Words
-from ..counts._order import best_first, check_limits
-from ..counts._patterns import count_patterns
-from ..counts._rows import parse_lengths
+from ..corpus import Corpus, concatenate_corpora, get_spellings, get_words_in_use
+from ..counts import (
+    NgramCounts,
+    WordFilter,
+    Words,
+    apply_filter,
+    count_ngrams,
+    order_rows,
+    parse_lengths,
+    rank_rows,
+)
 from ..measures import log_likelihood
+from ..results import Ranking, check_limits
+from ..search import count_patterns
 
 # What stands in for a count of 0 in a ratio.
 _UNSEEN = 0.5
@@ -48,7 +55,7 @@ def compare(
     n, workers, progress, memory
         As in `count_ngrams`.
     min_count, min_df : int
-        Floors on the two corpora together, so what is rare in one still has its true count there.
+        These apply to the two corpora together, so what is rare in one keeps its true count there.
     top : int, optional
         Keep only this many.
     stopwords, include, exclude, tags, maximal
@@ -59,7 +66,8 @@ def compare(
     Ranking
         A score is positive where the n-gram is commoner in `a`, for its size, and negative where
         it is commoner in `b`. Rows also have `count_a`, `count_b` and `log_ratio`: log2 of the
-        rate in `a` over the rate in `b`, with a half in place of a count of 0.
+        rate in `a` over the rate in `b`, with a half in place of a count of 0, and 0 where
+        that half would turn the sign.
 
     Examples
     --------
@@ -71,13 +79,15 @@ def compare(
     2  strong tea        9        6        3   1.000000        1.495067
     """
     lengths = parse_lengths(n)
-    check_limits(top, None)
+    check_limits(top)
     maximal = checks.flag("maximal", maximal)
     a, b = (Corpus.from_tokens(corpus, workers=workers, progress=progress) for corpus in (a, b))
     for name, corpus in (("a", a), ("b", b)):
         if not corpus.n_tokens:
             raise ValueError(f"{name} must hold tokens to compare; found {corpus!r}")
-    both = _joined(a, b)
+    _warn_if_one_has_tags(a, b)
+    with Workers(workers, size=len(a.ids) + len(b.ids)) as threads:
+        both = concatenate_corpora([a, b], threads)
     words = WordFilter(both.vocabulary, lengths, stopwords, include, exclude, tags)
     table = count_ngrams(
         both,
@@ -87,40 +97,48 @@ def compare(
         workers=workers,
         progress=progress,
         memory=memory,
-    )._refined(words, maximal)
+    )
+    table = apply_filter(table, words, maximal)
 
     a_is_smaller = len(a.ids) <= len(b.ids)
     smaller = both[: len(a)] if a_is_smaller else both[len(a) :]
     budget = Budget(memory, small=len(both.ids) < SMALL_WORK)
     with Workers(workers, progress, len(smaller.ids)) as threads:
-        in_smaller = _counts_in(smaller, table, threads, budget)
+        in_smaller = _count_rows_in(smaller, table, lengths, threads, budget)
     count_a = in_smaller if a_is_smaller else table.counts - in_smaller
 
     scores = np.empty(len(table))
     for block in blocks(len(table)):
         marginals = table.counts[block], a.n_tokens
         scores[block] = log_likelihood(count_a[block], marginals, table.total)
-    rows = best_first(np.abs(scores), table.counts, table._ids_at, table.vocabulary, top)
+    rows = order_rows(table, np.abs(scores), top)
     count_a, count_b = count_a[rows], table.counts[rows] - count_a[rows]
-    ratio = np.maximum(count_a, _UNSEEN) * b.n_tokens / (np.maximum(count_b, _UNSEEN) * a.n_tokens)
-    extra = {"count_a": count_a, "count_b": count_b, "log_ratio": np.log2(ratio)}
-    return table._ranking(rows, scores, "log_likelihood", extra)
+    log_ratios = _compute_log_ratios(count_a, count_b, a.n_tokens, b.n_tokens)
+    extra = {"count_a": count_a, "count_b": count_b, "log_ratio": log_ratios}
+    return rank_rows(table, rows, scores, "log_likelihood", extra)
 
 
-def _joined(a: Corpus, b: Corpus) -> Corpus:
-    """The documents of one and then of the other, over one vocabulary."""
-    vocabulary, new_ids = Vocabulary._union([a.vocabulary, b.vocabulary])
-    sink = MemorySink()
-    sink.start(len(a.ids) + len(b.ids))
-    for corpus, ids, start in zip((a, b), new_ids, (0, len(a.ids)), strict=True):
-        renumber = make_renumberer(ids)
-        sink.append(ids[:0], start + corpus.offsets[1:])
-        for block in blocks(len(corpus.ids)):
-            sink.append(renumber(corpus.ids[block]), corpus.offsets[:0])
-    return Corpus._of(sink.finish(vocabulary))
+def _compute_log_ratios(count_a: Integers, count_b: Integers, size_a: int, size_b: int) -> Floats:
+    ratios = np.maximum(count_a, _UNSEEN) * size_b / (np.maximum(count_b, _UNSEEN) * size_a)
+    # In a small corpus, half an occurrence can be a higher rate than the other corpus's real one.
+    # But what is absent from a corpus cannot be commoner there.
+    lowest, highest = np.where(count_b == 0, 0, -np.inf), np.where(count_a == 0, 0, np.inf)
+    log_ratios: Floats = np.log2(ratios).clip(lowest, highest)
+    return log_ratios
 
 
-def _counts_in(corpus: Corpus, table: NgramCounts, workers: Workers, budget: Budget) -> Integers:
-    wanted = [(table.ids(n), [tuple(range(n))]) for n in table._lengths]
+def _warn_if_one_has_tags(a: Corpus, b: Corpus) -> None:
+    in_a, in_b = (get_spellings(get_words_in_use(c.vocabulary).vocabulary) for c in (a, b))
+    if in_a.is_tagged().any() != in_b.is_tagged().any():
+        warn(
+            "only one of the corpora is tagged, so they have no word in common: a has "
+            f"{in_a.strings(slice(3))}, and b has {in_b.strings(slice(3))}. Read both alike"
+        )
+
+
+def _count_rows_in(
+    corpus: Corpus, table: NgramCounts, lengths: range, workers: Workers, budget: Budget
+) -> Integers:
+    wanted = [(table.ids(n), [tuple(range(n))]) for n in lengths]
     found = count_patterns(corpus, wanted, workers, budget)
     return np.concatenate([counts for by_slots in found for counts in by_slots.values()])

@@ -5,18 +5,17 @@ from collections.abc import Callable, Sequence
 
 from scipy import sparse
 
-from .. import counts
+from .. import analysis, counts
 from .._util import display
-from .._util.files import replacing
-from ..analysis import _collocates, _concordance, _vectors
-from ..analysis._phrases import PhraseMerger
-from ..encoding._tokenizers import is_punctuation
+from .._util.files import replacing, split_extensions
+from ..encoding import is_punctuation
+from ..results import TABLE_FORMATS, Ranking, check_limits
 from . import _options, _output
-from ._counting import NGRAM_OPTIONS, NgramQuery, pairs_of
-from ._input import as_spelt, corpus_of, counting, lines_in
+from ._counting import NGRAM_OPTIONS, NgramQuery, count_chosen_pairs
+from ._input import load_corpus, open_for_counting, read_list, respell_as_corpus
 from ._options import RUNNING, flag, given
 
-_RANKING_FILES = (*_output.TABLES, *_output.PICTURES)
+_RANKING_FILES = (*TABLE_FORMATS, *_output.PICTURES)
 _USUAL_NPMI_TO_MERGE = 0.5
 
 
@@ -26,7 +25,7 @@ def collocations(args: Namespace) -> None:
     query = NgramQuery(args)
     if "scheduler" in args:
         query.check_for_cluster()
-    with counting(args) as (corpus, counter):
+    with open_for_counting(args) as (corpus, counter):
         ranking = query.ranking(corpus, counter)
     _output.write_ranking(ranking, args)
 
@@ -35,16 +34,15 @@ def collocates(args: Namespace) -> None:
     """Rank the words that occur near a word or phrase."""
     _output.check(args, _RANKING_FILES)
     options = given(args, "window", "measure", "base", "min_count", "top", min_count=3)
-    # A trial on one word checks the options before the long part.
-    _collocates.collocates([["a"]], "a", **options)
-    corpus = corpus_of(args)
-    (node,) = as_spelt(corpus.vocabulary, [args.node])
-    ranking = _collocates.collocates(corpus, node, **options, **given(args, *RUNNING))
+    analysis.check_collocates(**options)
+    corpus = load_corpus(args)
+    (node,) = respell_as_corpus(corpus.vocabulary, [args.node])
+    ranking = analysis.collocates(corpus, node, **options, **given(args, *RUNNING))
     if not len(ranking) and options.get("top") != 0:
         _output.say(
             f"no collocates: none occurs {options['min_count']:,} times near {node!r}. "
             "Lower --min-count, or widen --window"
-            if len(_concordance.concordance(corpus, node, top=1))
+            if ranking.node_count
             else f"no collocates: the phrase {node!r} does not occur"
         )
     _output.write_ranking(ranking, args)
@@ -52,25 +50,26 @@ def collocates(args: Namespace) -> None:
 
 def concordance(args: Namespace) -> None:
     """Show each occurrence of a word or phrase in its context."""
-    _output.check(args, _output.TABLES)
+    _output.check(args, TABLE_FORMATS)
     options = given(args, "window", "top")
-    _concordance.concordance([["a"]], "a", **options)
-    corpus = corpus_of(args)
-    (node,) = as_spelt(corpus.vocabulary, [args.node])
-    lines = _concordance.concordance(corpus, node, **options, **given(args, *RUNNING))
+    counts.parse_sides(options.get("window", 5))
+    check_limits(options.get("top"))
+    corpus = load_corpus(args)
+    (node,) = respell_as_corpus(corpus.vocabulary, [args.node])
+    lines = analysis.concordance(corpus, node, **options, **given(args, *RUNNING))
     if not len(lines) and options.get("top") != 0:
         _output.say(f"no lines: the phrase {node!r} does not occur")
-    _output.write_concordance(lines, corpus, args)
+    _output.write_result(lines, args)
 
 
 def ppmi(args: Namespace) -> None:
     """Write the PPMI matrix of word pairs, and the list of its words."""
-    stem = args.output[:-4] if _output.find_extension(args.output) == ".npz" else args.output
+    stem = args.output[:-4] if args.output.lower().endswith(".npz") else args.output
     matrix_path = f"{stem}.npz" if stem == args.output else args.output
     words_path = f"{stem}.words.txt"
     for path in (matrix_path, words_path):
         _output.check_writable(args, path)
-    pairs = pairs_of(args)
+    pairs = count_chosen_pairs(args)
     matrix = pairs.ppmi(**given(args, "smoothing", "shift", "base", "workers"))
     if not matrix.nnz:
         _output.say("the matrix is all zeros: no pair's PMI is above log(--shift)")
@@ -83,44 +82,47 @@ def embed(args: Namespace) -> None:
     """Write word vectors in word2vec's format."""
     _output.check(args)
     options = given(args, "dim", "smoothing", "shift", "power", "seed", *RUNNING)
-    vectors = _vectors.embed(pairs_of(args), **options)
-    vectors.save_word2vec(args.output, binary=_output.find_extension(args.output) == ".bin")
+    analysis.check_embedding(**given(args, "dim", "power", "seed"))
+    vectors = analysis.embed(count_chosen_pairs(args), **options)
+    vectors.save_word2vec(args.output, binary=split_extensions(args.output)[0] == ".bin")
 
 
 def merge(args: Namespace) -> None:
     """Join phrases into single tokens, and write one tokenized document a line."""
     _output.check(args)
-    phrases: counts.Ranking | list[list[str]]
+    phrases: Ranking | list[list[str]]
     if "phrases" in args:
         if unused := given(args, *NGRAM_OPTIONS):
             name = next(iter(unused))
             raise ValueError(f"{flag(name)} is for learning phrases, but --phrases lists them")
-        lines = lines_in(args.phrases)
+        lines = read_list(args.phrases)
         for number, line in enumerate(lines, 1):
             if len(line.split()) == 1:
                 raise ValueError(
                     f"{args.phrases}, line {number}: a phrase needs two words or more, with "
                     f"spaces between them; found {line.strip()[:60]!r}"
                 )
-        corpus = corpus_of(args)
-        phrases = [line.split() for line in as_spelt(corpus.vocabulary, lines) if line.strip()]
+        corpus = load_corpus(args)
+        phrases = [
+            line.split() for line in respell_as_corpus(corpus.vocabulary, lines) if line.strip()
+        ]
     else:
         if not given(args, "top", "min_score"):
             if getattr(args, "measure", "npmi") != "npmi":
                 raise ValueError("with this --measure, choose phrases by --min-score or --top")
             args.min_score = _USUAL_NPMI_TO_MERGE
         query = NgramQuery(args)
-        corpus = corpus_of(args)
+        corpus = load_corpus(args)
         marks = filter(is_punctuation, corpus.vocabulary.forms)
         phrases = query.ranking(corpus, counts, without=marks)
-    merger = PhraseMerger(phrases, **given(args, "policy", "delimiter"))
+    merger = analysis.PhraseMerger(phrases, **given(args, "policy", "delimiter"))
     _output.write_documents(merger.merge_all(corpus, **given(args, *RUNNING)), args)
 
 
 def encode(args: Namespace) -> None:
     """Save a corpus, which every command then takes in place of text."""
     _output.check(args)
-    corpus = corpus_of(args, out=args.output)
+    corpus = load_corpus(args, out=args.output)
     _output.say(
         f"saved {len(corpus):,} documents, {corpus.n_tokens:,} tokens and "
         f"{len(corpus.vocabulary):,} words in {args.output}"
@@ -143,7 +145,7 @@ COMMANDS: dict[
         concordance,
         [
             _options.node,
-            _options.output(f"a file, by its extension: {', '.join(_output.TABLES)}"),
+            _options.output(f"a file, by its extension: {', '.join(TABLE_FORMATS)}"),
             _options.reading,
         ],
     ),

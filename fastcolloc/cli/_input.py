@@ -12,16 +12,15 @@ from typing import Any
 
 from .. import counts, storage
 from .._util import checks
+from .._util.errors import FileError
 from ..corpus import Corpus, Vocabulary
-from ..readers import read
-from ..readers._decode import read_lines
-from ..readers._sources import File, list_files
+from ..readers import File, list_files, read, read_lines
 from ._options import READING, RUNNING, flag, given
 
 
-def corpus_of(args: Namespace, out: str | None = None) -> Corpus:
-    if (path := _saved_path(args)) is None:
-        return read(_source(args), out=out, **given(args, *READING, *RUNNING))
+def load_corpus(args: Namespace, out: str | None = None) -> Corpus:
+    if (path := _find_saved_corpus(args)) is None:
+        return read(list_sources(args), out=out, **given(args, *READING, *RUNNING))
     corpus = storage.load(path)
     if not isinstance(corpus, Corpus):
         raise ValueError(f"{path} holds a saved {type(corpus).__name__}, but a corpus is needed")
@@ -31,12 +30,12 @@ def corpus_of(args: Namespace, out: str | None = None) -> Corpus:
 
 
 @contextmanager
-def counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
+def open_for_counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
     """A corpus, and the module whose `count_ngrams` and `count_pairs` take it."""
     if "scheduler" not in args:
-        yield corpus_of(args), counts
+        yield load_corpus(args), counts
         return
-    if _saved_path(args) or "-" in _source(args):
+    if _find_saved_corpus(args) or "-" in list_sources(args):
         raise ValueError(
             "--scheduler needs files of text that its workers can open, "
             "not a saved corpus or standard input"
@@ -46,47 +45,47 @@ def counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
         yield cluster.read(args.files, **given(args, *READING, *RUNNING)), cluster
 
 
-def lines_in(path: str) -> list[str]:
-    return [line for file in list_files(path) for line in _utf8_lines(file)]
+def read_list(path: str) -> list[str]:
+    return [line for file in list_files(path) for line in _read_utf8_lines(file)]
 
 
-def as_spelt(vocabulary: Vocabulary, texts: Sequence[str]) -> list[str]:
+def respell_as_corpus(vocabulary: Vocabulary, texts: Sequence[str]) -> list[str]:
     """What was typed, in NFC, and in lower case if the whole corpus is."""
     typed = [unicodedata.normalize("NFC", text) for text in texts]
-    if all(_folded(text, False) == text for text in typed):
+    if all(_lower_form(text, False) == text for text in typed):
         return typed
     forms = "\n".join(vocabulary.forms)
     if forms != forms.lower():
         return typed
     return [
         " ".join(
-            word if word in vocabulary else _folded(word, bool(vocabulary.tags)) for word in words
+            word if word in vocabulary else _lower_form(word, bool(vocabulary.tags))
+            for word in words
         )
         for words in (text.split(" ") for text in typed)
     ]
 
 
-def _folded(word: str, tagged: bool) -> str:
+def _lower_form(word: str, tagged: bool) -> str:
     form, slash, tag = word.rpartition("/") if tagged and "/" in word else (word, "", "")
     return (form.lower() if tagged else form.lower().replace("’", "'")) + slash + tag
 
 
-def _utf8_lines(file: File) -> Iterator[str]:
+def _read_utf8_lines(file: File) -> Iterator[str]:
     try:
         yield from read_lines(file, "utf-8")
-    except ValueError as error:
+    except FileError as error:
         # The advice to name an encoding would mislead: --encoding is the corpus's.
-        cause = str(error).partition(". ")[0]
-        raise ValueError(f"{cause}. Save the list as UTF-8 text") from error
+        raise file.error(error.line, error.cause, "Save the list as UTF-8 text") from error
 
 
-def _source(args: Namespace) -> list[str]:
+def list_sources(args: Namespace) -> list[str]:
     if not args.files and (sys.stdin is None or sys.stdin.isatty()):
         raise ValueError("name the files to read, or pipe text in")
     return args.files or ["-"]
 
 
-def _saved_path(args: Namespace) -> str | None:
+def _find_saved_corpus(args: Namespace) -> str | None:
     saved = [path for path in args.files if os.path.isfile(path) and storage.is_saved(path)]
     if not saved:
         return None

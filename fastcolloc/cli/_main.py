@@ -2,23 +2,21 @@
 
 import argparse
 import os
-import re
 import sys
 import warnings
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import NoReturn
 
 from .. import __version__
+from .._util.errors import Message
+from .._util.memory import parse_size
 from ._commands import COMMANDS
+from ._options import spell_as_flag
 from ._output import say
 
 # As a shell reports a process that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
-_QUOTED = r"""(?<!\w)'[^']*'|"[^"]*\""""
-# In a message: a quotation, an argument with or without its value, or a word.
-_PART = re.compile(
-    rf"{_QUOTED}|(?<![\w/.-])(\w+)(=(?:{_QUOTED}|None|False|(?![^ ,;.])))?(?![\w=/])"
-)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -36,11 +34,17 @@ def main(argv: Sequence[str] | None = None) -> int:
         The arguments; those of the process by default.
     """
     options: set[str] = set()
+
+    def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+        say(f"warning: {message if isinstance(message, str) else _explain(message, options)}")
+
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: say(f"warning: {message}")
+            warnings.showwarning = show_warning
             try:
-                args, options = _parsed(sys.argv[1:] if argv is None else list(argv))
+                args, options = _parse(sys.argv[1:] if argv is None else list(argv))
+                if "memory" in args:
+                    parse_size(args.memory)
                 args.run(args)
             finally:
                 sys.stdout.flush()
@@ -52,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _discard_output()
         return _PIPE_CLOSED
     except Exception as error:
-        say(_in_options(_message(error), options))
+        say(_explain(error, options))
         try:
             sys.stdout.flush()
         except OSError:
@@ -61,7 +65,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _parsed(argv: list[str]) -> tuple[argparse.Namespace, set[str]]:
+def _parse(argv: list[str]) -> tuple[argparse.Namespace, set[str]]:
     """The arguments that were given, and the names of all the subcommand's options."""
     parser = _Parser("fastcolloc", description="Find the words that belong together.")
     parser.add_argument("--version", action="version", version=f"fastcolloc {__version__}")
@@ -88,26 +92,11 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _message(error: Exception) -> str:
+def _explain(error: BaseException, options: Collection[str]) -> str:
+    if error.args and isinstance(message := error.args[0], Message):
+        return message.reword(partial(spell_as_flag, options))
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    if isinstance(error, OSError | ValueError | TypeError | ImportError | MemoryError):
+    if isinstance(error, OSError | ValueError | TypeError | ImportError | MemoryError | Warning):
         return str(error) or type(error).__name__
     return f"{type(error).__name__}: {error}"
-
-
-def _in_options(message: str, options: Collection[str]) -> str:
-    """A message of the library with its arguments spelt as options: --encoding 'cp949'."""
-
-    def respelt(part: re.Match[str]) -> str:
-        name, value = part.groups()
-        is_subject = part.start() == 0 and message.startswith((" must", " needs"), part.end())
-        if name not in options or not (value or "_" in name or is_subject):
-            return part[0]
-        option = name.replace("_", "-")
-        if value == "=False":
-            return f"--no-{option}"
-        value = "none" if value == "=None" else (value or "")[1:]
-        return f"{'-' if name == 'n' else '--'}{option} {value}".rstrip()
-
-    return _PART.sub(respelt, message)

@@ -2,11 +2,12 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
-from ..analysis._phrases import POLICIES
-from ..readers._options import FORMATS
+from .._util.errors import Option
+from ..analysis import POLICIES
+from ..readers import FORMATS
 
 READING = (
     "format",
@@ -31,7 +32,23 @@ def given(args: Namespace, *names: str, **defaults: Any) -> dict[str, Any]:
 
 
 def flag(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
+    return f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+
+
+def spell_as_flag(known: Collection[str], option: Option) -> str:
+    """An argument of the library as it is typed in a shell, if this subcommand has it."""
+    if option.name not in known:
+        return str(option)
+    match option.value:
+        case False:
+            return flag(f"no_{option.name}")
+        case None:
+            return f"{flag(option.name)} none"
+        case (low, high):
+            return f"{flag(option.name)} {low}{'-' if option.name == 'n' else ','}{high}"
+        case value if value is not ... and value is not True:
+            return f"{flag(option.name)} {value!r}"
+    return flag(option.name)
 
 
 def reading(parser: ArgumentParser) -> None:

@@ -1,32 +1,21 @@
 """Results to a terminal, a pipe or a file; and messages to standard error."""
 
-import importlib
 import os
 import re
 import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
-from typing import BinaryIO
-
-import numpy as np
+from typing import Any, BinaryIO
 
 from .. import plot
 from .._util import checks, display
-from .._util.arrays import blocks
-from .._util.files import COMPRESSIONS, replacing
-from ..analysis._concordance import Concordance
+from .._util.files import open_output, split_extensions
 from ..corpus import Corpus
-from ..counts import Ranking, _export
-from ..readers._sources import list_files
+from ..readers import list_files
+from ..results import Listing, Ranking, format_lines, write_table
 
-TABLES = {
-    ".csv": _export.write_csv,
-    ".tsv": _export.write_tsv,
-    ".jsonl": _export.write_jsonl,
-    ".parquet": _export.write_parquet,
-}
 PICTURES = (".png", ".svg", ".pdf")
 
 _LINES_AT_A_TIME = 4096
@@ -37,13 +26,9 @@ def say(message: str) -> None:
     print(f"fastcolloc: {display.printable(message)}", file=sys.stderr)
 
 
-def find_extension(path: str) -> str:
-    return os.path.splitext(path)[1].lower()
-
-
 def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
     """Refuse, before the long part, an output that could not or should not be written."""
-    extension = find_extension(args.output or "")
+    extension = split_extensions(args.output or "")[0]
     if "plot" in args and extension not in PICTURES:
         raise ValueError(f"--plot needs -o with a name that ends with {', '.join(PICTURES)}")
     if args.output is None:
@@ -65,42 +50,36 @@ def check_writable(args: Namespace, path: str) -> None:
         raise ValueError(f"cannot write {path}: there is no folder {folder}. Make it first")
     if os.path.isfile(path):
         lists = [getattr(args, name) for name in ("stopwords", "phrases") if name in args]
-        names = (file.name for source in [*args.files, *lists] for file in list_files(source))
-        if any(os.path.isfile(name) and os.path.samefile(name, path) for name in names):
+        is_piped = not args.files and sys.stdin is not None
+        sources = [*args.files, *lists, *["-"] * is_piped]
+        inputs = (file for source in sources for file in list_files(source))
+        output = os.stat(path)
+        if any(
+            os.path.samestat(output, read) for file in inputs for read in file.stat_local_files()
+        ):
             raise ValueError(f"cannot write {path}: it is among the files to read. Name another")
 
 
 def write_ranking(ranking: Ranking, args: Namespace) -> None:
-    if find_extension(args.output or "") not in PICTURES:
-        _write_table(ranking, ranking._parts(), args)
+    if split_extensions(args.output or "")[0] not in PICTURES:
+        write_result(ranking, args)
     elif not len(ranking):
         raise ValueError(f"there is nothing to draw, so {args.output} was not written")
     else:
         checks.import_extra("matplotlib", "plot").use("agg")
         draw = getattr(plot, getattr(args, "plot", "bars"))
         figure = (draw(ranking, top=None) if "top" in args else draw(ranking)).figure
-        with replacing(args.output) as file:
-            figure.savefig(file, format=find_extension(args.output)[1:], dpi=150)
+        with open_output(args.output) as file:
+            figure.savefig(file, format=split_extensions(args.output)[0][1:], dpi=150)
         checks.import_extra("matplotlib.pyplot", "plot").close(figure)
 
 
-def write_concordance(lines: Concordance, corpus: Corpus, args: Namespace) -> None:
-    def columns(some: Concordance) -> _export.Columns:
-        listed = list(some)
-        documents = np.array([line.document for line in listed], np.int64)
-        found = {
-            "document": documents,
-            "position": np.array([line.position for line in listed], np.int64),
-        }
-        for side in ("left", "node", "right"):
-            texts = [
-                " ".join(word or display.GAP for word in getattr(line, side)) for line in listed
-            ]
-            found[side] = np.array(texts, object)
-        return found if corpus.sources is None else found | {"source": corpus.sources[documents]}
-
-    parts = (columns(lines[block]) for block in blocks(max(len(lines), 1), _LINES_AT_A_TIME))
-    _write_table(lines, parts, args)
+def write_result(result: Listing[Any], args: Namespace) -> None:
+    if args.output is None and sys.stdout.isatty():
+        _print(format_lines(result) if "top" in args else [repr(result)])
+        return
+    with _open(args.output) as file:
+        write_table(result, file, split_extensions(args.output)[0] if args.output else ".tsv")
 
 
 def write_documents(corpus: Corpus, args: Namespace) -> None:
@@ -112,7 +91,7 @@ def write_documents(corpus: Corpus, args: Namespace) -> None:
     if args.output is None and sys.stdout.isatty():
         _print(map(display.printable, lines))
         return
-    with _opened(args.output) as file:
+    with _open(args.output) as file:
         write_lines(lines, file)
 
 
@@ -121,30 +100,11 @@ def write_lines(lines: Iterator[str], file: BinaryIO) -> None:
         file.write("\n".join([*some, ""]).encode("utf-8", "backslashreplace"))
 
 
-def _write_table(
-    result: Ranking | Concordance, parts: Iterable[_export.Columns], args: Namespace
-) -> None:
-    if args.output is None and sys.stdout.isatty():
-        _print(result._aligned() if "top" in args else [repr(result)])
-        return
-    with _opened(args.output) as file:
-        TABLES[find_extension(args.output) if args.output else ".tsv"](parts, file)
-
-
 def _print(lines: Iterable[str]) -> None:
     encoding = sys.stdout.encoding
     for line in lines:
         print(line.encode(encoding, "backslashreplace").decode(encoding))
 
 
-@contextmanager
-def _opened(path: str | None) -> Iterator[BinaryIO]:
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    with replacing(path) as file:
-        if (compression := COMPRESSIONS.get(find_extension(path))) is None:
-            yield file
-        else:
-            with importlib.import_module(compression).open(file, "wb") as compressed:
-                yield compressed
+def _open(path: str | None) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdout.buffer) if path is None else open_output(path)

@@ -6,8 +6,10 @@
 ['in', 'new_york']
 """
 
+from ..storage import publish as _publish
 from ._frozen import FrozenPhrases
 from ._phrases import Phrases
+from ._scorers import npmi_scorer, original_scorer
 
 Phraser = FrozenPhrases
 
@@ -17,4 +19,13 @@ ENGLISH_CONNECTOR_WORDS = frozenset(
     | {"at", "by", "for", "from", "in", "of", "on", "to", "with", "without"}
 )
 
-__all__ = ["ENGLISH_CONNECTOR_WORDS", "FrozenPhrases", "Phraser", "Phrases"]
+__all__ = [
+    "ENGLISH_CONNECTOR_WORDS",
+    "FrozenPhrases",
+    "Phraser",
+    "Phrases",
+    "npmi_scorer",
+    "original_scorer",
+]
+
+_publish(globals())

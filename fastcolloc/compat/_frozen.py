@@ -2,16 +2,15 @@
 
 import math
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._array_file import ArrayFile
 from .._kernels.compat.sentence import PhraseScores, Sentence
 from .._util import checks
-from .._util.aliases import Array, Floats
-from ..corpus._saved import read_spellings, spelling_arrays
-from ..corpus._spellings import Spellings, spell
+from .._util.aliases import Floats
+from ..encoding import Spellings, read_spellings, spell_tokens
+from ..storage import Record
 from ._model import PhraseModel
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ class FrozenPhrases(PhraseModel):
     """
 
     _KIND = "frozen_phrases"
-    _DERIVED = (*PhraseModel._DERIVED, "_table")
+    _phrasegrams: dict[str, float]
 
     # Once a caller has had the dict it may change at any time, and no copy can stand in for it.
     _shared = False
@@ -79,7 +78,7 @@ class FrozenPhrases(PhraseModel):
         return PhraseScores(phrases.table, scores)
 
     def _as_arrays(self) -> tuple[Spellings, Floats]:
-        phrases = spell(checks.strings("phrasegrams", self._phrasegrams))[0]
+        phrases = spell_tokens(checks.strings("phrasegrams", self._phrasegrams))[0]
         return phrases, np.fromiter(self._phrasegrams.values(), np.float64, len(phrases))
 
     def _score(self, sentence: Sentence) -> None:
@@ -88,14 +87,14 @@ class FrozenPhrases(PhraseModel):
         else:
             sentence.score_by_table(self._table)
 
-    def _score_of(self, words: list[str]) -> float:
+    def _score_words(self, words: list[str]) -> float:
         return self._phrasegrams.get(self.delimiter.join(words), -math.inf)
 
-    def _saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
+    def _describe_phrases(self) -> Record:
         phrases, scores = self._as_arrays()
-        return {}, spelling_arrays(phrases) | {"scores": scores}
+        return phrases.to_record() | Record({"scores": scores})
 
-    def _read(self, file: ArrayFile) -> None:
-        phrases = read_spellings(file)
-        scores = file.array("scores", np.float64, [len(phrases)])
+    def _read_phrases(self, record: Record) -> None:
+        phrases = read_spellings(record)
+        scores = record.get_array("scores", np.float64, [len(phrases)])
         self._phrasegrams = dict(zip(phrases.strings(), scores.tolist(), strict=True))

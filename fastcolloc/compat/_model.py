@@ -1,5 +1,6 @@
 """What the live and the frozen model share: settings, and rewriting sentences."""
 
+import operator
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sized
@@ -8,22 +9,22 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .._array_file import ArrayFile, is_ours, write
 from .._kernels.compat.sentence import Sentence
+from .._kernels.containers.word_table import WordTable
 from .._util import checks
-from .._util.aliases import Array
 from .._util.files import PathLike, check_path
-from ..corpus._spellings import spell
-from ._counts import check_sentence, refuse_token
+from ..encoding import check_document, spell_tokens
+from ..storage import ArrayFile, Record, Storable, is_saved, restore, write_record
+from ._candidates import refuse_token
 from ._scorers import BUILT_IN, Scorer, name_scorer, parse_scoring
 
 
-class PhraseModel(ABC):
+class PhraseModel(Storable, ABC):
     """Joins, from the left, each two words whose score is above the threshold."""
 
     _KIND: ClassVar[str]
-    # What is compiled or cached, and so left out of a pickle.
-    _DERIVED: ClassVar[tuple[str, ...]] = ("_connectors",)
+    _connector_words: frozenset[str]
+    _connectors: WordTable
 
     min_count: float
     threshold: float
@@ -38,29 +39,28 @@ class PhraseModel(ABC):
     @connector_words.setter
     def connector_words(self, words: Iterable[str]) -> None:
         self._connector_words = frozenset(checks.strings("connector_words", words))
-        self._connectors = spell(self._connector_words)[0].table
+        self._connectors = spell_tokens(self._connector_words)[0].table
 
     @abstractmethod
     def _score(self, sentence: Sentence) -> None:
         """Give the sentence's candidates their scores."""
 
     @abstractmethod
-    def _score_of(self, words: list[str]) -> float:
+    def _score_words(self, words: list[str]) -> float:
         """The score of the one candidate that consists of these words."""
 
     @abstractmethod
-    def _saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """The attributes and arrays of a file, beside the shared settings."""
+    def _describe_phrases(self) -> Record:
+        """What this kind of model holds, beside the settings that both have."""
 
     @abstractmethod
-    def _read(self, file: ArrayFile) -> None:
-        """Take what `_saved` gave."""
+    def _read_phrases(self, record: Record) -> None: ...
 
     def __getitem__(self, sentence: Iterable[Any]) -> Any:
         """One sentence's new tokens or, for many sentences, a lazy view of them all."""
         if type(sentence) is list and sentence and isinstance(sentence[0], str):
             return self._rewrite(sentence)
-        items = iter(check_sentence(sentence))
+        items = iter(check_document(sentence, "the sentence"))
         head = list(islice(items, 1))
         if not head or isinstance(head[0], str):
             return self._rewrite(chain(head, items))
@@ -98,7 +98,7 @@ class PhraseModel(ABC):
             The connector words between them.
         """
         words = [word_a, *checks.strings("in_between", in_between), word_b]
-        score = self._score_of(checks.strings("the candidate", words))
+        score = self._score_words(checks.strings("the candidate", words))
         return (self.delimiter.join(words), score) if score > self.threshold else (None, None)
 
     def save(self, path: PathLike) -> None:
@@ -108,15 +108,7 @@ class PhraseModel(ABC):
         ----------
         path : str or path
         """
-        attributes, arrays = self._saved()
-        attributes |= {
-            "delimiter": self.delimiter,
-            "connector_words": sorted(self.connector_words),
-            "scoring": name_scorer(self.scoring),
-        }
-        # As an array, since JSON has no infinity.
-        arrays["limits"] = np.array([self.min_count, self.threshold], np.float64)
-        write(path, self._KIND, attributes, arrays)
+        write_record(path, self._KIND, self._to_record())
 
     @classmethod
     def load(cls, path: PathLike, *, scoring: Scorer | None = None) -> Self:
@@ -131,7 +123,7 @@ class PhraseModel(ABC):
             The custom scorer of a model that had one. A frozen model works without it.
         """
         path = check_path("path", path)
-        if os.path.isfile(path) and not is_ours(path):
+        if os.path.isfile(path) and not is_saved(path):
             raise ValueError(
                 f"{path} was not saved by fastcolloc. If gensim saved it, load it with gensim and "
                 "pass the model to FrozenPhrases, or train again"
@@ -140,37 +132,49 @@ class PhraseModel(ABC):
         classes: list[Any] = [*PhraseModel.__subclasses__(), cls]
         kinds = {kind._KIND: kind for kind in classes}
         if file.kind not in kinds:
-            raise ValueError(f"{file.path} holds a {file.kind!r}, not a phrase model. Use fc.load")
-        file.verify()
-        model: Self = object.__new__(kinds[file.kind])
-        with file.parsing():
-            min_count, model.threshold = file.array("limits", np.float64, [2]).tolist()
-            whole = checks.positive("min_count", min_count).is_integer()
-            model.min_count = int(min_count) if whole else min_count
-            model.delimiter = check_delimiter(file.attributes["delimiter"])
-            model.connector_words = file.attributes["connector_words"]
-            name = checks.choice("scoring", file.attributes["scoring"], [*BUILT_IN, "custom"])
-            model._read(file)
-        model.scoring = BUILT_IN.get(name) if scoring is None else parse_scoring(scoring)
-        model._check_scorer(file.path)
+            raise ValueError(f"{file.name} holds a {file.kind!r}, not a phrase model. Use fc.load")
+        model: Self = restore(kinds[file.kind], file)
+        if scoring is not None:
+            model.scoring = parse_scoring(scoring)
+        model._check_scorer(file.name)
         return model
 
-    def _check_scorer(self, path: str) -> None:  # noqa: B027
+    def _to_record(self) -> Record:
+        # As an array, since JSON has no infinity.
+        limits = np.array([self.min_count, self.threshold], np.float64)
+        settings = {
+            "delimiter": self.delimiter,
+            "connector_words": sorted(self.connector_words),
+            "scoring": name_scorer(self.scoring),
+        }
+        return self._describe_phrases() | Record({"limits": limits}, settings)
+
+    def _read_record(self, record: Record) -> None:
+        record.verify_checksums()
+        with record.parsing():
+            self.connector_words = record.attributes["connector_words"]
+            # A pickle restores the public attributes by itself, with any custom scorer.
+            if not record.is_trusted:
+                self._read_settings(record)
+            self._read_phrases(record)
+
+    def _read_settings(self, file: Record) -> None:
+        min_count, self.threshold = file.get_array("limits", np.float64, [2]).tolist()
+        is_whole = checks.positive("min_count", min_count).is_integer()
+        self.min_count = int(min_count) if is_whole else min_count
+        self.delimiter = check_delimiter(file.attributes["delimiter"])
+        name = checks.choice("scoring", file.attributes["scoring"], [*BUILT_IN, "custom"])
+        self.scoring = BUILT_IN.get(name)
+
+    def _check_scorer(self, path: str) -> None:
         """Refuse a loaded model that cannot work without its scorer."""
 
     def _rewrite(self, tokens: Iterable[str], with_scores: bool = False) -> list[Any]:
         if type(tokens) is not list:
-            tokens = check_sentence(tokens)
+            tokens = check_document(tokens, "the sentence")
         sentence = Sentence(tokens, self.delimiter, self._connectors, refuse_token)
         self._score(sentence)
         return sentence.join(self.threshold, with_scores)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in self._DERIVED}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.connector_words = self._connector_words
 
 
 class Rewritten:
@@ -178,6 +182,10 @@ class Rewritten:
 
     def __init__(self, model: PhraseModel, sentences: Any) -> None:
         self._model, self._sentences = model, sentences
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As `model[sentences]`, so that the pickle names no private class.
+        return operator.getitem, (self._model, self._sentences)
 
     def __iter__(self) -> Iterator[list[str]]:
         return map(self._model._rewrite, self._sentences)

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from .._array_file import ArrayFile
 from .._kernels.compat.candidates import Candidates
 from .._kernels.compat.sentence import Sentence
 from .._kernels.containers.word_table import WordTable
 from .._util import checks
 from .._util.aliases import Array, Floats
 from .._util.arrays import blocks
-from . import _counts
+from ..storage import Record
+from . import _candidates
 from ._frozen import FrozenPhrases
 from ._model import PhraseModel, check_delimiter
 from ._scorers import Scorer, npmi_scorer, original_scorer, parse_scoring
@@ -57,7 +57,10 @@ class Phrases(PhraseModel):
     """
 
     _KIND = "phrases"
-    _DERIVED = (*PhraseModel._DERIVED, "_table", "_adding", "_vocab")
+    _table: Candidates
+    _adding: threading.Lock
+    # The counts by their spelling, and the delimiter that they were joined with.
+    _vocab: tuple[str, dict[str, int]] | None
 
     def __init__(
         self,
@@ -87,11 +90,11 @@ class Phrases(PhraseModel):
         if sentences is not None:
             self.add_vocab(sentences)
 
-    def _start(self, contents: _counts.Contents | None = None) -> None:
+    def _start(self, contents: _candidates.Contents | None = None) -> None:
         self._table, self._adding = Candidates(WordTable()), threading.Lock()
-        self._vocab: tuple[str, dict[str, int]] | None = None
+        self._vocab = None
         if contents is not None:
-            _counts.add(self._table, contents)
+            _candidates.add_contents(self._table, contents)
 
     def add_vocab(self, sentences: Iterable[Iterable[str]]) -> None:
         """Add the counts of more text. If reading it fails, the model stays as it was.
@@ -100,10 +103,10 @@ class Phrases(PhraseModel):
         ----------
         sentences : iterable of iterables of str
         """
-        table, n_tokens = _counts.count(sentences, self.connector_words)
+        table, n_tokens = _candidates.count_candidates(sentences, self.connector_words)
         with self._adding:
             if len(self._table):
-                _counts.add(self._table, _counts.export_contents(table))
+                _candidates.add_contents(self._table, _candidates.export_contents(table))
             else:
                 self._table = table
             self.corpus_word_count += n_tokens
@@ -124,7 +127,7 @@ class Phrases(PhraseModel):
             passed = table.scoring_above(*self._formula(), self.threshold)
         else:
             passed = self._custom_scores(table)
-        keys, scores = _counts.in_order(*passed)
+        keys, scores = _candidates.sort_by_key(*passed)
         phrases: dict[str, float] = {}
         for phrase, score in zip(table.spell(keys, self.delimiter), scores.tolist(), strict=True):
             # Tokens that hold the delimiter can spell one phrase in several ways.
@@ -144,9 +147,9 @@ class Phrases(PhraseModel):
     def _spelt_counts(self) -> dict[str, int]:
         word_counts = self._table.contents()[0]
         counted = np.flatnonzero(word_counts)
-        words = _counts.list_words(self._table).strings(counted)
+        words = _candidates.list_words(self._table).strings(counted)
         vocab = dict(zip(words, word_counts[counted].tolist(), strict=True))
-        keys, counts = _counts.in_order(*self._table.entries())
+        keys, counts = _candidates.sort_by_key(*self._table.entries())
         phrases = self._table.spell(keys, self.delimiter)
         for phrase, count in zip(phrases, counts.tolist(), strict=True):
             vocab[phrase] = vocab.get(phrase, 0) + count
@@ -184,21 +187,21 @@ class Phrases(PhraseModel):
         else:
             sentence.score_as([self._call_scorer(*row) for row in sentence.counts(self._table)])
 
-    def _score_of(self, words: list[str]) -> float:
+    def _score_words(self, words: list[str]) -> float:
         return self._call_scorer(*self._table.counts_of(words))
 
-    def _saved(self) -> tuple[dict[str, Any], dict[str, Array]]:
+    def _describe_phrases(self) -> Record:
         names = "corpus_word_count", "max_vocab_size", "progress_per"
         with self._adding:
-            attributes = {name: _storable(getattr(self, name)) for name in names}
-            return attributes, _counts.export_contents(self._table).arrays()
+            attributes = {name: _to_json_number(getattr(self, name)) for name in names}
+            return _candidates.export_contents(self._table).to_record() | Record({}, attributes)
 
-    def _read(self, file: ArrayFile) -> None:
-        saved = file.attributes
-        self.corpus_word_count = checks.integer("corpus_word_count", saved["corpus_word_count"], 0)
+    def _read_phrases(self, record: Record) -> None:
+        n_tokens = record.attributes["corpus_word_count"]
+        self.corpus_word_count = checks.integer("corpus_word_count", n_tokens, 0)
         for name in ("max_vocab_size", "progress_per"):
-            setattr(self, name, _storable(saved[name]))
-        self._start(_counts.read_contents(file, self.corpus_word_count))
+            setattr(self, name, _to_json_number(record.attributes[name]))
+        self._start(_candidates.read_contents(record, self.corpus_word_count))
 
     def _check_scorer(self, path: str) -> None:
         if self.scoring is None:
@@ -207,15 +210,7 @@ class Phrases(PhraseModel):
                 "Pass it again: Phrases.load(path, scoring=your_function)"
             )
 
-    def __getstate__(self) -> dict[str, Any]:
-        with self._adding:
-            return super().__getstate__() | {"_contents": _counts.export_contents(self._table)}
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self._start(state.pop("_contents"))
-        super().__setstate__(state)
-
-
-def _storable(setting: Any) -> int | None:
+def _to_json_number(setting: Any) -> int | None:
     """A number as JSON can hold it; None for no limit."""
     return None if setting is None or setting == math.inf else int(setting)

@@ -27,7 +27,15 @@ def original_scorer(
     min_count: float,
     corpus_word_count: int,
 ) -> float:
-    """The score of word2vec's phrase finder."""
+    """The score of word2vec's phrase finder.
+
+    Parameters
+    ----------
+    worda_count, wordb_count, bigram_count : int
+        The counts of the first word, of the last, and of the phrase.
+    len_vocab, min_count, corpus_word_count
+        The number of distinct words and phrases, the model's `min_count`, and the number of tokens.
+    """
     if worda_count * wordb_count == 0:
         return -math.inf
     return (bigram_count - min_count) / float(worda_count * wordb_count) * len_vocab
@@ -41,7 +49,13 @@ def npmi_scorer(
     min_count: float,
     corpus_word_count: int,
 ) -> float:
-    """NPMI, or minus infinity below `min_count`."""
+    """NPMI, or minus infinity below `min_count`.
+
+    Parameters
+    ----------
+    worda_count, wordb_count, bigram_count, len_vocab, min_count, corpus_word_count
+        As in `original_scorer`.
+    """
     if bigram_count < min_count:
         return -math.inf
     a, b, both = (count / corpus_word_count for count in (worda_count, wordb_count, bigram_count))

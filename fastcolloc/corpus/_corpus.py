@@ -1,6 +1,7 @@
 """Documents as one array of word ids."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, overload
@@ -10,22 +11,40 @@ from numpy.typing import ArrayLike
 
 from .._util import checks
 from .._util.aliases import Array, Documents, Ids, Integers
-from .._util.arrays import BLOCK, concatenate_ranges, cumulative_offsets, read_only, split_evenly
+from .._util.arrays import read_only, split_evenly
 from .._util.files import PathLike
 from .._util.workers import Workers
-from ..encoding._encode import encode
-from ..encoding._inputs import iterate_documents, iterate_texts
-from ..encoding._pieces import Piece, Texts, Tokens
-from ..encoding._tokenizers import TextOptions, Tokenizer, parse_text_options
-from . import _drop, _ids
-from ._saved import Parts, Sources
-from ._sinks import sink_for
-from ._vocabulary import Vocabulary
+from ..encoding import (
+    MemorySink,
+    TextOptions,
+    Texts,
+    Tokenizer,
+    Tokens,
+    iterate_documents,
+    iterate_texts,
+    open_sink,
+    parse_text_options,
+)
+from ..storage import Record, Storable, saved_as
+from ._building import encode_contents
+from ._contents import (
+    KIND,
+    Contents,
+    finish_contents,
+    rewrite_into,
+    rewrite_tokens,
+    select_documents,
+)
+from ._drop import plan_drop
+from ._given_ids import adopt_ids
+from ._loading import read_contents
+from ._vocabulary import Vocabulary, count_tokens, decode_ids, get_words_in_use, unite_vocabularies
 
 _TOKENS_AT_A_TIME = 1 << 16
 
 
-class Corpus:
+@saved_as(KIND)
+class Corpus(Storable):
     """An immutable sequence of documents, held as int32 word ids.
 
     Nothing is ever counted across the end of a document. A gap (id -1), left by punctuation or
@@ -43,41 +62,13 @@ class Corpus:
     (2, 5, ['salt', None, 'and', 'pepper'])
     """
 
-    _load: Callable[[], Parts]
+    # A loaded corpus is a record until it is first used, so that it opens at once.
+    _contents: Contents | Record
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError(
             "make a Corpus with Corpus.from_texts, Corpus.from_tokens, Corpus.from_ids or fc.read"
         )
-
-    @classmethod
-    def _of(cls, parts: Parts) -> "Corpus":
-        corpus = cls.__new__(cls)
-        vars(corpus)["_parts"] = parts
-        return corpus
-
-    @classmethod
-    def _deferred(cls, load: Callable[[], Parts]) -> "Corpus":
-        """A corpus whose parts are read, and checked, when it is first used."""
-        corpus = cls.__new__(cls)
-        corpus._load = load
-        return corpus
-
-    @cached_property
-    def _parts(self) -> Parts:
-        return self._load()
-
-    @classmethod
-    def _encode(
-        cls,
-        pieces: Iterable[Piece],
-        options: TextOptions,
-        workers: int | None,
-        progress: bool | None,
-        out: PathLike | None = None,
-    ) -> "Corpus":
-        with Workers(workers, progress) as threads, sink_for(out) as sink:
-            return cls._of(encode(pieces, options, threads, sink))
 
     @classmethod
     def from_tokens(
@@ -98,7 +89,8 @@ class Corpus:
         """
         if isinstance(documents, Corpus):
             return documents
-        return cls._encode([Tokens(iterate_documents(documents))], TextOptions(), workers, progress)
+        pieces = [Tokens(iterate_documents(documents))]
+        return make_corpus(encode_contents(pieces, TextOptions(), workers, progress))
 
     @classmethod
     def from_texts(
@@ -131,7 +123,9 @@ class Corpus:
             As in `from_tokens`.
         """
         options = parse_text_options(tokenizer, lowercase, punctuation, workers)
-        return cls._encode([Texts(iterate_texts(texts))], options, workers, progress)
+        return make_corpus(
+            encode_contents([Texts(iterate_texts(texts))], options, workers, progress)
+        )
 
     @classmethod
     def from_ids(
@@ -160,35 +154,35 @@ class Corpus:
             Convert the ids straight to this file, as `save` would write it, and map the corpus
             from there. For ids that do not fit in memory, such as an `np.memmap` of uint16.
         """
-        with sink_for(out) as sink:
-            return cls._of(_ids.adopt(ids, offsets, separator, vocabulary, sink))
+        with open_sink(out) as sink:
+            return make_corpus(adopt_ids(ids, offsets, separator, vocabulary, sink))
 
     @property
     def ids(self) -> Ids:
         """The ids of all documents, end to end."""
-        return read_only(self._parts.ids)
+        return read_only(get_contents(self).ids)
 
     @property
     def offsets(self) -> Integers:
         """Document i is ids[offsets[i]:offsets[i + 1]]."""
-        return read_only(self._parts.offsets)
+        return read_only(get_contents(self).offsets)
 
     @property
     def vocabulary(self) -> Vocabulary:
         """The words, with their counts in this corpus."""
-        return self._parts.vocabulary
+        return get_contents(self).vocabulary
 
     @cached_property
     def n_tokens(self) -> int:
         """The number of tokens. Gaps are not tokens."""
-        return int(self.vocabulary.counts.sum())
+        return count_tokens(self.vocabulary)
 
     @cached_property
     def sources(self) -> Array | None:
         """Each document's file, as an array of str; None unless the corpus was read from files."""
-        if self._parts.sources is None:
+        if (sources := get_contents(self).sources) is None:
             return None
-        names, offsets = self._parts.sources
+        names, offsets = sources
         return read_only(np.repeat(np.array(names, object), np.diff(offsets)))
 
     def drop(
@@ -226,13 +220,13 @@ class Corpus:
         ['salt', None, 'pepper']
         """
         options = words, min_count, max_vocabulary, keep_tags, close
-        vocabulary, new_ids = _drop.without_words(self.vocabulary, *options)
-        with sink_for(out) as sink:
-            _drop.rewrite(self.ids, self.offsets, new_ids, sink)
-            return self._of(sink.finish(vocabulary, self._parts.sources))
+        vocabulary, new_ids = plan_drop(self.vocabulary, *options)
+        with Workers(size=len(self.ids)) as workers:
+            contents = rewrite_tokens(get_contents(self), vocabulary, new_ids, workers, out=out)
+        return make_corpus(contents)
 
     def __len__(self) -> int:
-        return len(self._parts.offsets) - 1
+        return len(get_contents(self).offsets) - 1
 
     @overload
     def __getitem__(self, index: int | np.integer[Any]) -> list[str | None]: ...
@@ -243,9 +237,9 @@ class Corpus:
             if not -len(self) <= index < len(self):
                 raise IndexError(f"document {index} is outside a corpus of {len(self):,}")
             first = int(index) % len(self)
-            return next(self._documents(first, first + 1))
+            return next(self._decode_documents(first, first + 1))
         if isinstance(index, slice):
-            return self._subset(np.arange(*index.indices(len(self))))
+            return self._select(np.arange(*index.indices(len(self))))
         given = np.asarray(index)
         if given.ndim != 1 or (given.size and given.dtype.kind not in "biu"):
             raise TypeError(
@@ -253,17 +247,14 @@ class Corpus:
                 f"found {checks.describe(index)}"
             )
         if given.dtype == np.bool_:
-            return self._subset(np.flatnonzero(checks.mask("mask", given, len(self), "documents")))
+            return self._select(np.flatnonzero(checks.mask("mask", given, len(self), "documents")))
         if (outside := (given < -len(self)) | (given >= len(self))).any():
             raise IndexError(f"document {given[outside][0]} is outside a corpus of {len(self):,}")
-        return self._subset(given.astype(np.int64) % max(len(self), 1))
+        return self._select(given.astype(np.int64) % max(len(self), 1))
 
     def __iter__(self) -> Iterator[list[str | None]]:
         for first, last in split_evenly(self.offsets, _TOKENS_AT_A_TIME):
-            yield from self._documents(first, last)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return object.__new__, (Corpus,), {"_parts": self._parts._replace(ids=self.ids)}
+            yield from self._decode_documents(first, last)
 
     def __repr__(self) -> str:
         return (
@@ -271,32 +262,48 @@ class Corpus:
             f"{len(self.vocabulary):,} words>"
         )
 
-    def _documents(self, first: int, last: int) -> Iterator[list[str | None]]:
+    def _decode_documents(self, first: int, last: int) -> Iterator[list[str | None]]:
         offsets = self.offsets[first : last + 1]
-        words = self.vocabulary._words_at(self.ids[offsets[0] : offsets[-1]]).tolist()
+        words = decode_ids(self.vocabulary, self.ids[offsets[0] : offsets[-1]]).tolist()
         return (words[start:end] for start, end in pairwise((offsets - offsets[0]).tolist()))
 
-    def _subset(self, documents: Integers) -> "Corpus":
-        starts = self.offsets[documents]
-        sizes = self.offsets[documents + 1] - starts
-        offsets = cumulative_offsets(sizes)
-        if len(documents) and (np.diff(documents) == 1).all():
-            ids = self.ids[starts[0] : starts[0] + offsets[-1]]
-        else:
-            ids = np.empty(offsets[-1], np.int32)
-            for first, last in split_evenly(offsets, BLOCK):
-                ids[offsets[first] : offsets[last]] = self.ids[
-                    slice(starts[first], starts[first] + sizes[first])
-                    if last - first == 1
-                    else concatenate_ranges(starts[first:last], sizes[first:last])
-                ]
-        vocabulary = self.vocabulary._with_counts(_ids.word_counts(ids, len(self.vocabulary)))
-        return self._of(Parts(ids, offsets, vocabulary, self._sources_of(documents)))
+    def _select(self, documents: Integers) -> "Corpus":
+        return make_corpus(select_documents(get_contents(self), documents))
 
-    def _sources_of(self, documents: Integers) -> Sources | None:
-        if self._parts.sources is None:
-            return None
-        names, offsets = self._parts.sources
-        files = np.searchsorted(offsets, documents, "right") - 1
-        firsts = np.flatnonzero(np.diff(files, prepend=-1))
-        return Sources(tuple(np.array(names, object)[files[firsts]]), np.append(firsts, len(files)))
+    def _to_record(self) -> Record:
+        return get_contents(self).to_record()
+
+    def _read_record(self, record: Record) -> None:
+        self._contents = record
+
+
+def make_corpus(contents: Contents) -> Corpus:
+    corpus = Corpus.__new__(Corpus)
+    corpus._contents = contents
+    return corpus
+
+
+def get_contents(corpus: Corpus) -> Contents:
+    if isinstance(contents := corpus._contents, Record):
+        contents = corpus._contents = read_contents(contents)
+    return contents
+
+
+def compact_corpus(corpus: Corpus) -> Corpus:
+    """The corpus in the ids of its words in use. That is itself, unless it is a small part."""
+    in_use = get_words_in_use(corpus.vocabulary)
+    if in_use.whole_ids is None:
+        return corpus
+    ids = in_use.from_whole(corpus.ids)
+    return make_corpus(replace(get_contents(corpus), ids=ids, vocabulary=in_use.vocabulary))
+
+
+def concatenate_corpora(corpora: Sequence[Corpus], workers: Workers) -> Corpus:
+    """The documents of one after another, over one vocabulary."""
+    vocabulary, new_ids = unite_vocabularies([corpus.vocabulary for corpus in corpora])
+    sink, n_written = MemorySink(), 0
+    sink.start(sum(len(corpus.ids) for corpus in corpora))
+    for corpus, ids in zip(map(compact_corpus, corpora), new_ids, strict=True):
+        rewrite_into(sink, corpus.ids, corpus.offsets, ids, workers, n_written=n_written)
+        n_written += len(corpus.ids)
+    return make_corpus(finish_contents(sink, vocabulary))

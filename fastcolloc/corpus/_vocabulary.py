@@ -4,7 +4,7 @@ import difflib
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +12,15 @@ from numpy.typing import ArrayLike
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
 from .._util.arrays import blocks, read_only
-from ._spellings import Spellings, merge, spell
+from ..encoding import Spellings, merge_spellings, number_by_count, read_spellings, spell_tokens
+from ..storage import Record, Storable
 
 _WORDS_AT_A_TIME = 4096
 # Comparing spellings is slow, so suggestions come from this many of the commonest words.
 _SUGGESTION_POOL = 50_000
 
 
-class Vocabulary(Sequence[str]):
+class Vocabulary(Sequence[str], Storable):
     """An immutable sequence of distinct words, in which a word's place is its id.
 
     `word in vocabulary` and `vocabulary.index(word)` take constant time.
@@ -38,7 +39,8 @@ class Vocabulary(Sequence[str]):
     """
 
     _spellings: Spellings
-    _counts: Integers
+    # A small part of a corpus has counts for the words that occur in it, and for no others.
+    _counts: "Integers | WordsInUse"
     # Whether the ids were chosen by the caller, and so must never be renumbered.
     _fixed: bool
 
@@ -47,7 +49,7 @@ class Vocabulary(Sequence[str]):
         words: Iterable[str | tuple[str, str]] | Mapping[str, int],
         counts: ArrayLike | None = None,
     ) -> None:
-        self._spellings = distinct_spellings(words, "words")
+        self._spellings = parse_word_list(words, "words")
         self._fixed = True
         given = np.zeros(len(self), np.int64) if counts is None else np.asarray(counts)
         if given.shape != (len(self),) or (
@@ -59,67 +61,25 @@ class Vocabulary(Sequence[str]):
             )
         self._counts = given.astype(np.int64)
 
-    @classmethod
-    def _of(cls, spellings: Spellings, counts: Integers, *, fixed: bool) -> "Vocabulary":
-        vocabulary = cls.__new__(cls)
-        vocabulary._spellings, vocabulary._counts, vocabulary._fixed = spellings, counts, fixed
-        return vocabulary
-
-    @classmethod
-    def _by_count(cls, spellings: Spellings, counts: Integers) -> tuple["Vocabulary", Ids]:
-        """Number words by falling count, then code point. Also gives each word's new id."""
-        order = spellings.argsort()
-        order = order[np.argsort(-counts[order], kind="stable")]
-        new_ids = np.empty(len(order), np.int32)
-        new_ids[order] = np.arange(len(order), dtype=np.int32)
-        return cls._of(spellings.take(order), counts[order], fixed=False), new_ids
-
-    @classmethod
-    def _union(cls, parts: Sequence["Vocabulary"]) -> tuple["Vocabulary", list[Ids]]:
-        """The vocabulary of the joined corpora, and each part's ids in it.
-
-        Ids that a caller chose stay. Where two parts' clash, those of the earlier one do.
-        """
-        order = sorted(range(len(parts)), key=lambda i: not parts[i]._fixed)
-        spellings, places = merge([parts[i]._spellings for i in order])
-        new_ids = [places[i] for i in np.argsort(order)]
-        counts = np.zeros(len(spellings), np.int64)
-        for part, ids in zip(parts, new_ids, strict=True):
-            counts[ids] += part._counts
-        if parts[order[0]]._fixed:
-            return cls._of(spellings, counts, fixed=True), new_ids
-        union, renumber = cls._by_count(spellings, counts)
-        return union, [renumber[ids] for ids in new_ids]
-
-    def _commonest_first(self, keep: Mask) -> tuple["Vocabulary", Ids]:
-        """Some words, numbered as those of text are. Also gives each word's new id, or -1."""
-        kept, new_ids = np.flatnonzero(keep), np.full(len(self), -1, np.int32)
-        spellings = self._spellings if keep.all() else self._spellings.take(kept)
-        vocabulary, new_ids[kept] = self._by_count(spellings, self._counts[kept])
-        return vocabulary, new_ids
-
-    def _with_counts(self, counts: Integers) -> "Vocabulary":
-        return self._of(self._spellings, counts, fixed=self._fixed)
-
-    @property
+    @cached_property
     def counts(self) -> Integers:
         """How often each word occurs in the corpus."""
-        return read_only(self._counts)
+        if isinstance(in_use := self._counts, WordsInUse):
+            return read_only(in_use.spread(in_use.vocabulary.counts, len(self)))
+        return read_only(in_use)
 
     @cached_property
     def forms(self) -> tuple[str, ...]:
         """Each word without its tag."""
-        return tuple(self._spellings.forms().strings())
+        return tuple(self._spellings.forms.strings())
 
     @cached_property
     def tags(self) -> tuple[str | None, ...] | None:
         """Each word's tag (None where it has none), or None if no word has one."""
-        suffixes = self._spellings.suffixes
-        if suffixes is None:
+        if not self._spellings.has_tags:
             return None
-        tags = _objects(self._spellings.tags().strings())
-        tags[suffixes == 0] = None
-        return tuple(tags)
+        tags, places = self._spellings.distinct_tags
+        return tuple(_to_object_array([*tags, None])[places])
 
     def __len__(self) -> int:
         return len(self._spellings)
@@ -130,7 +90,7 @@ class Vocabulary(Sequence[str]):
     def __getitem__(self, index: slice) -> list[str]: ...
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
-            return self._spellings.strings(index)
+            return self._spellings.words(index)
         if not checks.is_integer(index):
             raise TypeError(
                 f"a vocabulary is indexed by id; found {checks.describe(index)}. "
@@ -138,20 +98,20 @@ class Vocabulary(Sequence[str]):
             )
         if not -len(self) <= index < len(self):
             raise IndexError(f"id {index} is outside a vocabulary of {len(self):,} words")
-        return self._spellings.strings(np.array([index]))[0]
+        return self._spellings.words(np.array([index]))[0]
 
     def __iter__(self) -> Iterator[str]:
         for block in blocks(len(self), _WORDS_AT_A_TIME):
-            yield from self._spellings.strings(block)
+            yield from self._spellings.words(block)
 
     def __contains__(self, word: object) -> bool:
-        return self._find(word) >= 0
+        return find_word(self, word) >= 0
 
     def index(self, word: Any, start: int = 0, stop: int | None = None) -> int:
         """The id of `word`, a str or a (form, tag) pair, if it is from `start` to before `stop`."""
-        found = self._find(word)
+        found = find_word(self, word)
         if found < 0:
-            raise ValueError(self._explain_unknown(word))
+            raise ValueError(explain_unknown_word(self, word))
         if found not in range(len(self))[start:stop]:
             raise ValueError(f"{word!r} has the id {found}, outside the range asked for")
         return found
@@ -164,84 +124,170 @@ class Vocabulary(Sequence[str]):
         if not isinstance(other, Vocabulary):
             return NotImplemented
         return self._spellings.same_as(other._spellings) and np.array_equal(
-            self._counts, other._counts
+            self.counts, other.counts
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = {"_spellings": self._spellings, "_counts": self._counts, "_fixed": self._fixed}
-        return object.__new__, (Vocabulary,), state
 
     def __repr__(self) -> str:
         shown = ", ".join([*map(repr, self[:5]), *["..."] * (len(self) > 5)])
         return f"<Vocabulary of {len(self):,} words: {shown}>"
 
-    def _find(self, word: object) -> int:
-        """One word's id, or -1."""
-        match word:
-            case str():
-                return self._spellings.table.get(word.encode("utf-8", "surrogatepass"))
-            case (str(form), str(tag)):
-                return self._find(f"{form}/{tag}")
-        return -1
+    def _to_record(self) -> Record:
+        return vocabulary_to_record(self)
 
-    def _matching(self, words: Any, name: str) -> Mask:
-        """Which words the argument `name` selects. A bare form matches under every tag."""
-        if isinstance(words, str) or not isinstance(words, Iterable):
-            checks.strings(name, words)
-        named = spell(words, name)[0]
-        if self._spellings.suffixes is None:
-            ids = named.encode(self._spellings.table)
-            matches = np.zeros(len(self), np.bool_)
-            matches[ids[ids >= 0]] = True
-            return matches
-        whole, form = (part.encode(named.table) for part in (self._spellings, self._forms))
-        return (whole >= 0) | (form >= 0)
-
-    def _with_tags(self, patterns: Iterable[str], name: str) -> Mask:
-        """Which words have a tag that fits a pattern. `*` is any text, and `|` a choice."""
-        if self._spellings.suffixes is None:
-            raise ValueError(
-                f"{name} needs a tagged corpus, but no word here has a tag. Give (form, tag) "
-                "pairs to Corpus.from_tokens, or read with format='tagged' or tokenizer='kiwi'"
-            )
-        choices = [option for pattern in patterns for option in pattern.split("|")]
-        tags, (places,) = merge([self._spellings.tags()])
-        fits = [any(_fits(tag, option) for option in choices) for tag in tags.strings()]
-        matches: Mask = np.array(fits, np.bool_)[places] & (self._spellings.suffixes > 0)
-        return matches
-
-    @cached_property
-    def _forms(self) -> Spellings:
-        return self._spellings.forms()
-
-    def _words_at(self, ids: Array, *, forms: bool = False) -> Array:
-        """An object array of the words with these ids, with None for a gap."""
-        distinct, places = np.unique(ids, return_inverse=True)
-        n_gaps = np.searchsorted(distinct, 0)
-        if distinct.size and distinct[-1] >= len(self):
-            raise changed_ids()
-        words = (self._forms if forms else self._spellings).strings(distinct[n_gaps:])
-        return _objects([None] * n_gaps + words)[places.reshape(ids.shape)]
-
-    def _explain_unknown(self, word: object) -> str:
-        """A message that suggests close spellings."""
-        message = f"{word!r} is not in the vocabulary"
-        if not isinstance(word, str):
-            return message
-        size = len(word.encode("utf-8", "surrogatepass"))
-        source = self._spellings if "/" in word else self._forms
-        alike = np.flatnonzero(abs(np.diff(source.offsets) - size) <= max(3, size // 3))
-        alike = alike[np.argsort(-self._counts[alike], kind="stable")[:_SUGGESTION_POOL]]
-        # Rising counts, so that each spelling ends up with its commonest word.
-        pool = {
-            spelling.lower(): word_id
-            for spelling, word_id in zip(source.strings(alike[::-1]), alike[::-1], strict=True)
-        }
-        close = [self[pool[match]] for match in difflib.get_close_matches(word.lower(), pool)]
-        return f"{message}. Did you mean {' or '.join(map(repr, close))}?" if close else message
+    def _read_record(self, record: Record) -> None:
+        vars(self).update(vars(read_vocabulary(record)))
 
 
-def distinct_spellings(words: Any, name: str) -> Spellings:
+class WordsInUse(NamedTuple):
+    """The words that occur in a small part of a corpus, numbered from 0 in their old order.
+
+    Work that keeps something for each word is done with these ids, so that its cost follows the
+    size of the part and not of the whole vocabulary.
+    """
+
+    vocabulary: Vocabulary
+    # Each word's id in the whole vocabulary; None where this is the whole vocabulary.
+    whole_ids: Ids | None
+
+    def to_whole(self, ids: Array) -> Ids:
+        """The ids in the whole vocabulary. -1 stays -1."""
+        return ids if self.whole_ids is None else np.append(self.whole_ids, np.int32(-1))[ids]
+
+    def from_whole(self, ids: Array) -> Ids:
+        """The ids among the words in use; -1 for any other word."""
+        if self.whole_ids is None:
+            return ids
+        places = np.searchsorted(self.whole_ids, ids).astype(np.int32)
+        is_used = np.append(self.whole_ids, -1)[places] == ids
+        return np.where(is_used & (ids >= 0), places, np.int32(-1))
+
+    def spread(self, values: Array, n_words: int) -> Array:
+        """A value for each word of the whole vocabulary: 0 for those not in use."""
+        if self.whole_ids is None:
+            return values
+        spread = np.zeros(n_words, values.dtype)
+        spread[self.whole_ids] = values
+        return spread
+
+
+def make_vocabulary(
+    spellings: Spellings, counts: Integers | WordsInUse, *, fixed: bool
+) -> Vocabulary:
+    """Of words that are all different. `fixed` says that their ids are the caller's."""
+    vocabulary = Vocabulary.__new__(Vocabulary)
+    vocabulary._spellings, vocabulary._counts, vocabulary._fixed = spellings, counts, fixed
+    return vocabulary
+
+
+def get_spellings(vocabulary: Vocabulary) -> Spellings:
+    return vocabulary._spellings
+
+
+def has_fixed_ids(vocabulary: Vocabulary) -> bool:
+    """Whether the caller chose the ids, which must then never be renumbered."""
+    return vocabulary._fixed
+
+
+def get_words_in_use(vocabulary: Vocabulary) -> WordsInUse:
+    counts = vocabulary._counts
+    return counts if isinstance(counts, WordsInUse) else WordsInUse(vocabulary, None)
+
+
+def count_tokens(vocabulary: Vocabulary) -> int:
+    return int(get_words_in_use(vocabulary).vocabulary.counts.sum())
+
+
+def renumber_words(
+    spellings: Spellings, counts: Integers, keep: Mask, *, fixed: bool
+) -> tuple[Vocabulary, Ids]:
+    """The vocabulary of the words to keep, and each word's new id, or -1 if it is not kept.
+
+    Where the ids are `fixed`, every word keeps its place, and those not kept count 0.
+    """
+    if fixed:
+        new_ids = np.where(keep, np.arange(len(spellings), dtype=np.int32), np.int32(-1))
+        return make_vocabulary(spellings, counts * keep, fixed=True), new_ids
+    spellings, counts, new_ids = number_by_count(spellings, counts, keep)
+    return make_vocabulary(spellings, counts, fixed=False), new_ids
+
+
+def unite_vocabularies(parts: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Ids]]:
+    """The vocabulary of the joined corpora, and the new ids of each part's words in use.
+
+    The first part whose ids are the caller's keeps them, and new words come after its own.
+    """
+    leader = next((part for part in parts if part._fixed), parts[0])
+    # Parts of one corpus share their spellings, which need only be looked up once.
+    lists = {id(part._spellings): part._spellings for part in (leader, *parts)}
+    spellings, merged = merge_spellings(list(lists.values()))
+    places = dict(zip(lists, merged, strict=True))
+    counts, new_ids = np.zeros(len(spellings), np.int64), []
+    for part in parts:
+        used, whole_ids = get_words_in_use(part)
+        ids = places[id(part._spellings)]
+        new_ids.append(ids if whole_ids is None else ids[whole_ids])
+        counts[new_ids[-1]] += used.counts
+    everything = np.ones(len(spellings), np.bool_)
+    union, final_ids = renumber_words(spellings, counts, everything, fixed=leader._fixed)
+    return union, [final_ids[ids] for ids in new_ids]
+
+
+def find_word(vocabulary: Vocabulary, word: object) -> int:
+    """One word's id, or -1."""
+    match word:
+        case str():
+            return vocabulary._spellings.table.get(word.encode("utf-8", "surrogatepass"))
+        case (str(form), str(tag)):
+            return find_word(vocabulary, f"{form}/{tag}")
+    return -1
+
+
+def decode_ids(vocabulary: Vocabulary, ids: Array, *, forms: bool = False) -> Array:
+    """An object array of the words with these ids, or of their forms, with None for a gap."""
+    distinct, places = np.unique(ids, return_inverse=True)
+    n_gaps = np.searchsorted(distinct, 0)
+    if distinct.size and distinct[-1] >= len(vocabulary):
+        raise changed_ids_error()
+    spellings = vocabulary._spellings.forms if forms else vocabulary._spellings
+    words = _to_object_array([None] * n_gaps + spellings.words(distinct[n_gaps:]))
+    return words[places.reshape(ids.shape)]
+
+
+def explain_unknown_word(vocabulary: Vocabulary, word: object) -> str:
+    """A message that suggests close spellings."""
+    message = f"{word!r} is not in the vocabulary"
+    if isinstance(word, str) and (close := suggest_words(vocabulary, word)):
+        return f"{message}. Did you mean {' or '.join(map(repr, close))}?"
+    return message
+
+
+def suggest_words(vocabulary: Vocabulary, word: str) -> list[str]:
+    """A few words that are spelt nearly as this one."""
+    vocabulary = get_words_in_use(vocabulary).vocabulary
+    size = len(word.encode("utf-8", "surrogatepass"))
+    source = vocabulary._spellings if "/" in word else vocabulary._spellings.forms
+    alike = np.flatnonzero(abs(np.diff(source.offsets) - size) <= max(3, size // 3))
+    alike = alike[np.argsort(-vocabulary.counts[alike], kind="stable")[:_SUGGESTION_POOL]]
+    # By rising count, so that each spelling ends up with its commonest word.
+    pool = dict(zip(map(str.lower, source.strings(alike[::-1])), alike[::-1], strict=True))
+    return [vocabulary[pool[match]] for match in difflib.get_close_matches(word.lower(), pool)]
+
+
+def vocabulary_to_record(vocabulary: Vocabulary) -> Record:
+    in_use = get_words_in_use(vocabulary)
+    counts = {"word_counts": in_use.spread(in_use.vocabulary.counts, len(vocabulary))}
+    return vocabulary._spellings.to_record() | Record(counts, {"fixed_ids": vocabulary._fixed})
+
+
+def read_vocabulary(record: Record) -> Vocabulary:
+    spellings = read_spellings(record)
+    counts = record.get_array("word_counts", np.int64, [len(spellings)])
+    possible = counts.min(initial=0) >= 0 and counts.sum(dtype=float) < 2**62
+    record.require(possible, "a count is absurd")
+    return make_vocabulary(spellings, counts, fixed=bool(record.attributes.get("fixed_ids")))
+
+
+def parse_word_list(words: Any, name: str) -> Spellings:
     """The spellings of an argument that lists each word once, in the order of their ids."""
     if isinstance(words, Vocabulary):
         return words._spellings
@@ -254,7 +300,7 @@ def distinct_spellings(words: Any, name: str) -> Spellings:
             f"{name} must be a list of words in the order of their ids; "
             f"found {checks.describe(words)}"
         )
-    spellings, places = spell(words, name)
+    spellings, places = spell_tokens(words, name)
     if len(spellings) < len(places):
         stray = int(np.argmax(places != np.arange(len(places))))
         if places[stray] < 0:
@@ -266,27 +312,12 @@ def distinct_spellings(words: Any, name: str) -> Spellings:
     return spellings
 
 
-def changed_ids() -> ValueError:
+def changed_ids_error() -> ValueError:
     return ValueError(
         "the corpus's ids have changed since Corpus.from_ids, which does not copy them. "
         "Make the corpus again, or give it ids.copy()"
     )
 
 
-def _objects(items: Sequence[object]) -> Array:
+def _to_object_array(items: Sequence[object]) -> Array:
     return np.fromiter(items, object, len(items))
-
-
-def _fits(tag: str, pattern: str) -> bool:
-    # Not fnmatch: "?" and "[" are tags in their own right.
-    first, *others = pattern.split("*")
-    if not others:
-        return tag == pattern
-    if not tag.startswith(first):
-        return False
-    rest = tag[len(first) :]
-    for part in others[:-1]:
-        if part not in rest:
-            return False
-        rest = rest[rest.index(part) + len(part) :]
-    return rest.endswith(others[-1])

@@ -1,18 +1,56 @@
-"""The two tables, the drivers that count them, and rankings of their rows."""
+"""The two tables, and the drivers that count them."""
 
 from ._count_ngrams import count_ngrams
-from ._count_pairs import count_pairs
+from ._count_pairs import build_pair_table, count_pairs
 from ._counters import NgramCounter, PairCounter
-from ._ngram_table import NgramCounts
-from ._pair_table import PairCounts
-from ._ranking import Ranking
+from ._filters import WordFilter, Words
+from ._ngram_passes import PartitionCounter, count_bytes, join_found_rows
+from ._ngram_plan import Found, NgramOptions, Pass, plan_passes
+from ._ngram_rows import LONGEST_NGRAM, parse_lengths
+from ._ngram_table import NgramCounts, make_ngram_table
+from ._pair_rows import RowBlock, RowCounter, bound_pairs, bound_row_offsets, stack_rows
+from ._pair_table import PairCounts, check_ppmi
+from ._partitions import Partitions
+from ._subpatterns import LONGEST_WITH_SUBPATTERNS, check_measure_for_lengths
+from ._table import apply_filter, gather_row_ids, order_rows, rank_rows
+from ._window_options import WeightsLike, Window, WindowLike, parse_sides, parse_window
 
 __all__ = [
+    "LONGEST_NGRAM",
+    "LONGEST_WITH_SUBPATTERNS",
+    "Found",
     "NgramCounter",
     "NgramCounts",
+    "NgramOptions",
     "PairCounter",
     "PairCounts",
-    "Ranking",
+    "PartitionCounter",
+    "Partitions",
+    "Pass",
+    "RowBlock",
+    "RowCounter",
+    "WeightsLike",
+    "Window",
+    "WindowLike",
+    "WordFilter",
+    "Words",
+    "apply_filter",
+    "bound_pairs",
+    "bound_row_offsets",
+    "build_pair_table",
+    "check_measure_for_lengths",
+    "check_ppmi",
+    "count_bytes",
     "count_ngrams",
     "count_pairs",
+    "gather_row_ids",
+    "join_found_rows",
+    "make_ngram_table",
+    "order_rows",
+    "parse_lengths",
+    "parse_sides",
+    "parse_window",
+    "plan_passes",
+    "rank_rows",
+    "stack_rows",
 ]

@@ -4,11 +4,11 @@ from .._util import checks
 from .._util.aliases import Documents
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers
-from ..corpus import Corpus
+from ..corpus import Corpus, compact_corpus
 from ._ngram_passes import count_locally
 from ._ngram_plan import NgramOptions
-from ._ngram_table import NgramCounts
-from ._subpatterns import LONGEST_WITH_SUBPATTERNS, with_subcounts
+from ._ngram_table import NgramCounts, make_ngram_table
+from ._subpatterns import LONGEST_WITH_SUBPATTERNS, add_subcounts
 
 
 def count_ngrams(
@@ -31,7 +31,7 @@ def count_ngrams(
     n : int or (int, int)
         One length, or an inclusive range, from 1 to 16.
     min_count : int
-        Keep the n-grams seen this often. A floor saves time and memory, and changes no score.
+        Keep the n-grams seen this often. A minimum saves time and memory, and changes no score.
     min_df : int
         Keep the n-grams seen in this many documents.
     df : bool
@@ -53,16 +53,17 @@ def count_ngrams(
     >>> ngrams["new", "york"], len(ngrams)
     (2, 5)
     """
-    options = NgramOptions.checked(n, min_count, min_df, df)
+    options = NgramOptions.parse(n, min_count, min_df, df)
     if checks.flag("subpatterns", subpatterns) and options.lengths[-1] > LONGEST_WITH_SUBPATTERNS:
         raise ValueError(
             f"subpatterns=True needs n of {LONGEST_WITH_SUBPATTERNS} or less; found {n!r}. "
             "Count the longer n-grams without it"
         )
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    vocabulary, corpus = corpus.vocabulary, compact_corpus(corpus)
     budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
     with Workers(workers, progress, len(corpus.ids)) as threads:
         rows = count_locally(corpus, options, threads, budget)
         if subpatterns:
-            rows = with_subcounts(corpus, rows, threads, budget)
-    return NgramCounts._of(corpus.vocabulary, rows, whole=options.whole)
+            rows = add_subcounts(corpus, rows, threads, budget)
+    return make_ngram_table(vocabulary, rows, whole=options.whole)

@@ -1,35 +1,35 @@
 """Counts an endless stream, batch by batch."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Generic, TypeVar
+import threading
+from abc import abstractmethod
+from typing import Any, Generic, TypeVar
 
 from .._util.aliases import Documents
 from ..corpus import Corpus
+from ..storage import Record, Storable
 from ._count_ngrams import count_ngrams
 from ._count_pairs import count_pairs
 from ._ngram_table import NgramCounts
 from ._pair_table import PairCounts
 from ._table import Table
-from ._windows import WeightsLike, WindowLike, parse_window
+from ._window_options import WeightsLike, WindowLike, parse_window
 
-# What a table costs to keep and to add, in rows, beyond its rows and words.
-_OVERHEAD = 100
-
-_Table = TypeVar("_Table", bound=Table)
+_Table = TypeVar("_Table", bound=Table[Any])
 
 
-class _Counter(Generic[_Table]):
-    """Batches' tables wait until they outweigh the running total, and are then added to it.
+class _Counter(Storable, Generic[_Table]):
+    """A running sum of tables, which several threads may add to."""
 
-    So each addition costs at most twice the rows that arrived since the last one.
-    """
+    _options: dict[str, Any]
+    _counts: _Table
+    _adding: threading.Lock
 
-    def __init__(self, count: Callable[..., _Table]) -> None:
-        self._count: Callable[..., _Table] = count
-        # Counting nothing checks the options, and gives the total its settings.
-        self._tables: list[_Table] = [count([])]
-        self._waiting = 0
+    def __init__(self, **options: Any) -> None:
+        # Counting nothing gives an empty table with the right settings.
+        self._read_record(Record({}, {"options": options, "counts": self._count([], **options)}))
+
+    @abstractmethod
+    def _count(self, documents: Corpus | Documents, **options: Any) -> _Table: ...
 
     def update(self, documents: Corpus | Documents, *, progress: bool | None = None) -> None:
         """Count a batch of whole documents. If that fails, the counter stays as it was.
@@ -41,29 +41,26 @@ class _Counter(Generic[_Table]):
         progress : bool, optional
             As in `count_ngrams`.
         """
-        table = self._count(documents, progress=progress)
-        waiting = self._waiting + _weight(table)
-        if waiting < _weight(self._tables[0]):
-            self._tables.append(table)
-            self._waiting = waiting
-        else:
-            self._add_up([*self._tables, table])
+        table = self._count(documents, progress=progress, **self._options)
+        with self._adding:
+            self._counts += table
 
     def result(self) -> _Table:
         """The table of all documents so far. Counting can go on afterwards."""
-        if len(self._tables) > 1:
-            self._add_up(self._tables)
-        return self._tables[0]
+        return self._counts
 
-    def _add_up(self, tables: list[_Table]) -> None:
-        total = tables[0]._sum(tables)
-        self._tables, self._waiting = [total], 0
+    def _to_record(self) -> Record:
+        return Record({}, {"options": self._options, "counts": self._counts})
+
+    def _read_record(self, record: Record) -> None:
+        self._options, self._counts = record.attributes["options"], record.attributes["counts"]
+        self._adding = threading.Lock()
 
 
 class NgramCounter(_Counter[NgramCounts]):
     """Counts the n-grams of a stream, without keeping its text.
 
-    It has no floor, since what is rare so far may become common: filter the result instead.
+    It has no minimum count, since what is rare so far may become common: filter the result instead.
 
     Parameters
     ----------
@@ -87,7 +84,10 @@ class NgramCounter(_Counter[NgramCounts]):
         workers: int | None = None,
         memory: int | str | None = None,
     ) -> None:
-        super().__init__(partial(count_ngrams, n=n, df=df, workers=workers, memory=memory))
+        super().__init__(n=n, df=df, workers=workers, memory=memory)
+
+    def _count(self, documents: Corpus | Documents, **options: Any) -> NgramCounts:
+        return count_ngrams(documents, **options)
 
 
 class PairCounter(_Counter[PairCounts]):
@@ -108,9 +108,12 @@ class PairCounter(_Counter[PairCounts]):
         memory: int | str | None = None,
     ) -> None:
         settings = parse_window(window, weights)
-        count = partial(count_pairs, window=settings.sides or "document", weights=settings.weights)
-        super().__init__(partial(count, workers=workers, memory=memory))
+        super().__init__(
+            window=settings.sides or "document",
+            weights=settings.weights,
+            workers=workers,
+            memory=memory,
+        )
 
-
-def _weight(table: Table) -> int:
-    return len(table) + len(table.vocabulary) + _OVERHEAD
+    def _count(self, documents: Corpus | Documents, **options: Any) -> PairCounts:
+        return count_pairs(documents, **options)

@@ -10,8 +10,9 @@ from .._kernels.containers.trie import Trie
 from .._util import checks
 from .._util.aliases import Ids, Mask
 from .._util.arrays import blocks
-from ..corpus import Vocabulary
-from ._rows import Rows
+from .._util.errors import Message, Option
+from ..corpus import Vocabulary, get_words_in_use, select_tags, select_words, warn_of_unknown_tags
+from ._ngram_rows import Rows
 
 Words: TypeAlias = Iterable[str | tuple[str, str]]
 
@@ -28,16 +29,24 @@ class WordFilter:
         exclude: Words | None,
         tags: Iterable[str] | None,
     ) -> None:
-        def matching(words: Words | None, name: str) -> Mask | None:
-            return None if words is None else vocabulary._matching(words, name)
+        in_use = get_words_in_use(vocabulary)
 
-        self._stopwords = matching(stopwords, "stopwords")
-        self._include = matching(include, "include")
-        self._exclude = matching(exclude, "exclude")
-        self._tags = None if tags is None else _tag_patterns(vocabulary, lengths, tags)
-        self.active = any(option is not None for option in (stopwords, include, exclude, tags))
+        def mark(words: Words | None, name: str) -> Mask | None:
+            if words is None:
+                return None
+            ids = in_use.from_whole(select_words(vocabulary, words, name))
+            marks = np.zeros(len(in_use.vocabulary), np.bool_)
+            marks[ids[ids >= 0]] = True
+            return marks
+
+        self._stopwords = mark(stopwords, "stopwords")
+        self._include = mark(include, "include")
+        self._exclude = mark(exclude, "exclude")
+        self._tags = None if tags is None else _parse_tag_patterns(vocabulary, lengths, tags)
+        self.is_active = any(option is not None for option in (stopwords, include, exclude, tags))
 
     def keeps(self, ids: Ids) -> Mask:
+        """Which rows pass. They have one length, and the ids of the words in use."""
         columns = ids.T.astype(np.intp, order="C")
         keep = np.ones(len(ids), np.bool_)
         if self._stopwords is not None:
@@ -56,16 +65,16 @@ class WordFilter:
         return keep
 
 
-def maximal_rows(rows: Mapping[int, Rows]) -> Mask:
+def find_maximal_rows(rows: Mapping[int, Rows]) -> Mask:
     """Which rows are held by no row that is a word longer and has the same count."""
     parts = [
-        ~_absorbed(rows[n], rows[n + 1]) if n + 1 in rows else np.ones(len(rows[n]), np.bool_)
+        ~_find_absorbed(rows[n], rows[n + 1]) if n + 1 in rows else np.ones(len(rows[n]), np.bool_)
         for n in rows
     ]
     return np.concatenate(parts)
 
 
-def _absorbed(shorter: Rows, longer: Rows) -> Mask:
+def _find_absorbed(shorter: Rows, longer: Rows) -> Mask:
     trie = Trie()
     nodes = trie.nodes(shorter.ids, add=True)
     # No row is more frequent than its parts, so only the most frequent holder can match. The
@@ -78,19 +87,25 @@ def _absorbed(shorter: Rows, longer: Rows) -> Mask:
     return absorbed
 
 
-def _tag_patterns(
+def _parse_tag_patterns(
     vocabulary: Vocabulary, lengths: Sequence[int], tags: Iterable[str]
 ) -> list[list[Mask]]:
     """For each pattern and each of its slots, the words that fit."""
     patterns = [pattern.split() for pattern in checks.strings("tags", tags)]
-    fitting = cache(lambda slot: vocabulary._with_tags([slot], "tags"))
+    in_use = get_words_in_use(vocabulary).vocabulary
+    fitting = cache(lambda slot: select_tags(in_use, [slot], "tags"))
     masks = [list(map(fitting, pattern)) for pattern in patterns]
     for length in lengths:
         if length not in map(len, patterns):
             example = " ".join(["*"] * length)
             raise ValueError(
-                "tags must have a pattern for each length of row, with a space between its "
-                f"slots; found none of {length}. Add one ({example!r} keeps any tags), or choose "
-                "lengths with n"
+                Message(
+                    Option("tags"),
+                    " must have a pattern for each length of row, with a space between its slots; "
+                    f"found none of {length}. Add one ({example!r} keeps any tags), or choose "
+                    "lengths with ",
+                    Option("n", ...),
+                )
             )
+    warn_of_unknown_tags(vocabulary, [slot for pattern in patterns for slot in pattern], "tags")
     return masks

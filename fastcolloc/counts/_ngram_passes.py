@@ -8,12 +8,11 @@ from .._kernels.count.ngrams import NgramKernel
 from .._util.aliases import Array, Ids, Integers
 from .._util.arrays import split_evenly
 from .._util.memory import Budget, result_too_large
-from .._util.workers import SMALL_WORK, Workers, once_per_thread
-from ..corpus import Corpus
-from ..corpus._vocabulary import changed_ids
-from ._ngram_plan import Found, NgramOptions, Pass, plan
+from .._util.workers import SMALL_WORK, Workers, concatenate_on_threads, once_per_thread
+from ..corpus import Corpus, changed_ids_error
+from ._ngram_plan import Found, NgramOptions, Pass, plan_passes
+from ._ngram_rows import Rows
 from ._partitions import Partitions
-from ._rows import Rows, joined
 
 TASKS_A_WORKER = 32
 
@@ -27,7 +26,7 @@ def count_locally(
     def tally(prefix: tuple[int, ...], df: bool) -> Partitions:
         found = Partitions(corpus.ids, corpus.offsets, n_words, workers, prefix=prefix, df=df)
         if not prefix and not np.array_equal(found.counts, corpus.vocabulary.counts):
-            raise changed_ids()
+            raise changed_ids_error()
         return found
 
     capacity = options.capacity(budget.working)
@@ -36,18 +35,18 @@ def count_locally(
     counter = PartitionCounter(n_words, options, workers, budget)
     found: list[Found] = []
     workers.begin("Counting", corpus.n_tokens)
-    for step in plan(tally, options, capacity):
+    for step in plan_passes(tally, options, capacity):
         if not isinstance(step, Pass):
             found.append(step)
             continue
         shape = int(step.sizes.sum()), options.record_width(step.prefix)
         records = buffer[: shape[0] * shape[1]].reshape(shape)
         n_following = shape[1] - options.df
-        bounds = step.tally.following(step.first_word, step.sizes, records, n_following)
+        bounds = step.tally.scatter_following(step.first_word, step.sizes, records, n_following)
         found += counter.count(records, bounds, step.prefix, step.first_word)
         del records
     del buffer
-    return rows_of(found, options, workers)
+    return join_found_rows(found, options, workers)
 
 
 class PartitionCounter:
@@ -58,9 +57,9 @@ class PartitionCounter:
     ) -> None:
         self._workers, self._budget = workers, budget
         lengths = options.lengths[0], options.lengths[-1]
-        floors = options.min_count, options.min_df
+        minimums = options.min_count, options.min_df
         self._own_kernel = once_per_thread(
-            partial(NgramKernel, n_words, *lengths, *floors, options.df, workers.stop)
+            partial(NgramKernel, n_words, *lengths, *minimums, options.df, workers.stop)
         )
 
     def count(
@@ -73,8 +72,8 @@ class PartitionCounter:
             )
             if found is None:
                 raise result_too_large()
-            self._budget.spend(size_of(found))
-            return found
+            self._budget.spend(count_bytes(found))
+            return {n: tuple(map(self._budget.set_aside, arrays)) for n, arrays in found.items()}
 
         size = max(len(records) // (TASKS_A_WORKER * self._workers.count), SMALL_WORK)
         tasks, results = split_evenly(bounds, size), []
@@ -84,11 +83,11 @@ class PartitionCounter:
         return results
 
 
-def size_of(found: Found) -> int:
+def count_bytes(found: Found) -> int:
     return sum(array.nbytes for arrays in found.values() for array in arrays)
 
 
-def rows_of(found: list[Found], options: NgramOptions, workers: Workers) -> dict[int, Rows]:
+def join_found_rows(found: list[Found], options: NgramOptions, workers: Workers) -> dict[int, Rows]:
     """Join what was found, in the order of the plan. It is taken apart, to free it as we go."""
     rows = {}
     for length in options.lengths:
@@ -97,6 +96,6 @@ def rows_of(found: list[Found], options: NgramOptions, workers: Workers) -> dict
         pieces = [part.pop(length) for part in found if length in part] or [no_rows]
         columns = [list(column) for column in zip(*pieces, strict=True)]
         del pieces
-        ids, counts, *df = (joined(column, workers) for column in columns)
+        ids, counts, *df = (concatenate_on_threads(column, workers) for column in columns)
         rows[length] = Rows(ids, counts, df[0] if df else None)
     return rows

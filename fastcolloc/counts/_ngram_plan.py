@@ -13,11 +13,12 @@ import numpy as np
 from .._util import checks
 from .._util.aliases import Array, Integers, Mask
 from .._util.arrays import cumulative_offsets
-from ._rows import parse_lengths
+from .._util.errors import Message, Option
+from ._ngram_rows import parse_lengths
 
 # Keeps a partition's counts within 32 bits, and each of its loops short enough for Ctrl-C.
 LARGEST_PARTITION = 1 << 26
-# The kernel's two lists of rows.
+# The kernel keeps two lists of 32-bit row numbers while it counts a partition.
 _SCRATCH_BYTES_A_RECORD = 8
 # A record has 32 bits for its document.
 _MOST_DOCUMENTS = 1 << 32
@@ -44,7 +45,7 @@ class NgramOptions:
     df: bool
 
     @classmethod
-    def checked(cls, n: Any, min_count: Any, min_df: Any, df: Any) -> "NgramOptions":
+    def parse(cls, n: Any, min_count: Any, min_df: Any, df: Any) -> "NgramOptions":
         min_count = checks.integer("min_count", min_count, 1)
         min_df = checks.integer("min_df", min_df, 1)
         return cls(parse_lengths(n), min_count, min_df, checks.flag("df", df) or min_df > 1)
@@ -57,8 +58,12 @@ class NgramOptions:
     def check_documents(self, n_documents: int) -> None:
         if self.df and n_documents > _MOST_DOCUMENTS:
             raise ValueError(
-                f"df and min_df need at most {_MOST_DOCUMENTS:,} documents; found "
-                f"{n_documents:,}. Use larger documents, or count parts and add the tables"
+                Message(
+                    "df and ",
+                    Option("min_df"),
+                    f" need at most {_MOST_DOCUMENTS:,} documents; found {n_documents:,}. Use "
+                    "larger documents, or count parts and add the tables",
+                )
             )
 
     def record_width(self, prefix: tuple[int, ...]) -> int:
@@ -68,7 +73,7 @@ class NgramOptions:
         """How many records can be counted in this much memory."""
         return n_bytes // (4 * self.record_width(()) + _SCRATCH_BYTES_A_RECORD)
 
-    def frequent(self, tally: Tally) -> Mask:
+    def is_frequent(self, tally: Tally) -> Mask:
         keep = tally.counts >= self.min_count
         return keep if tally.df is None else keep & (tally.df >= self.min_df)
 
@@ -84,16 +89,20 @@ class Pass(Generic[_Tally]):
     sizes: Integers
 
 
-def plan(
+def plan_passes(
     tally_after: Callable[[tuple[int, ...], bool], _Tally],
     options: NgramOptions,
     capacity: int,
     prefix: tuple[int, ...] = (),
 ) -> Iterator[Found | Pass[_Tally]]:
-    """The rows that tallies give and the passes that give the rest, in the order of the result."""
+    """The steps of a count, in the order of its result.
+
+    The n-grams that are one word longer than `prefix` come straight from its tally. Each `Pass`
+    finds longer ones.
+    """
     length = len(prefix) + 1
     tally = tally_after(prefix, options.df and length in options.lengths)
-    keep = options.frequent(tally)
+    keep = options.is_frequent(tally)
     if length in options.lengths:
         ids = np.empty((np.count_nonzero(keep), length), np.int32)
         ids[:, :-1], ids[:, -1] = prefix, np.flatnonzero(keep)
@@ -106,11 +115,11 @@ def plan(
     last = 0
     while offsets[last] < offsets[-1]:
         first = int(np.searchsorted(offsets, offsets[last], "right")) - 1
-        barrier = int(too_large[np.searchsorted(too_large, first)])
-        if barrier == first:
+        next_too_large = int(too_large[np.searchsorted(too_large, first)])
+        if next_too_large == first:
             last = first + 1
-            yield from plan(tally_after, options, capacity, (*prefix, first))
+            yield from plan_passes(tally_after, options, capacity, (*prefix, first))
         else:
             full = int(np.searchsorted(offsets, offsets[first] + capacity, "right")) - 1
-            last = min(full, barrier)
+            last = min(full, next_too_large)
             yield Pass(tally, prefix, first, sizes[first:last])

@@ -13,47 +13,42 @@ from .._util.aliases import Array, Ids, Integers, Mask
 from .._util.arrays import blocks, cumulative_offsets, read_only
 from .._util.memory import require_room
 from .._util.workers import run_interruptibly
-from ..corpus import Vocabulary
-from ._filters import maximal_rows
-from ._rows import Rows, summed
+from ..corpus import Vocabulary, count_tokens, unite_vocabularies
+from ..storage import Record, saved_as
+from ._filters import find_maximal_rows
+from ._ngram_contents import NgramContents, read_ngram_contents
+from ._ngram_rows import Rows, add_up_rows
 from ._table import Table
 
 
-class NgramCounts(Table):
+@saved_as("ngram_counts")
+class NgramCounts(Table[NgramContents]):
     """An immutable mapping from a tuple of words to how often they occur in that order.
 
     It comes from `count_ngrams`. Rows are in the order of their length, then of their ids. The
     marginals are the words' counts, and the total is the number of tokens.
     """
 
-    _rows: dict[int, Rows]
     _SOURCE_OF_DF = "count_ngrams(..., df=True)"
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("an NgramCounts comes from fc.count_ngrams")
 
-    @classmethod
-    def _of(cls, vocabulary: Vocabulary, rows: Mapping[int, Rows], *, whole: bool) -> "NgramCounts":
-        """`rows` holds sorted rows for each of a rising range of lengths."""
-        table = cls.__new__(cls)
-        table._vocabulary, table._rows, table._whole = vocabulary, dict(rows), whole
-        return table
-
     @cached_property
     def counts(self) -> Integers:
         """Each row's count, in the order of iteration."""
-        return _end_to_end([rows.counts for rows in self._rows.values()])
+        return _concatenate([rows.counts for rows in self._rows.values()])
 
     @cached_property
     def df(self) -> Integers | None:
         """The number of documents that hold each row; None unless counted with `df=True`."""
         parts = [rows.df for rows in self._rows.values() if rows.df is not None]
-        return _end_to_end(parts) if parts else None
+        return _concatenate(parts) if parts else None
 
     @cached_property
     def total(self) -> int:
         """The number of tokens in the corpus."""
-        return int(self.vocabulary.counts.sum())
+        return count_tokens(self.vocabulary)
 
     def ids(self, n: int) -> Ids:
         """The rows of one length, as an array of word ids with the shape (rows, n).
@@ -63,17 +58,18 @@ class NgramCounts(Table):
         n : int
             A length that was counted.
         """
-        return read_only(self._rows[self._among_lengths(checks.integer("n", n, 1))[0]].ids)
+        (length,) = self._parse_lengths(checks.integer("n", n, 1))
+        return read_only(self._words.to_whole(self._rows[length].ids))
 
     def __len__(self) -> int:
         return sum(map(len, self._rows.values()))
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = {"_vocabulary": self._vocabulary, "_rows": self._rows, "_whole": self._whole}
-        return object.__new__, (NgramCounts,), state
-
     def __repr__(self) -> str:
         return f"<NgramCounts of {len(self):,} rows, {self._settings}, from {self.total:,} tokens>"
+
+    @property
+    def _rows(self) -> dict[int, Rows]:
+        return self._contents.rows
 
     @property
     def _settings(self) -> str:
@@ -99,11 +95,11 @@ class NgramCounts(Table):
         offsets = cumulative_offsets([len(rows) for rows in self._rows.values()]).tolist()
         return zip(map(slice, offsets, offsets[1:]), self._rows.values(), strict=True)
 
-    def _sections(self, size: int) -> Iterator[Rows]:
+    def _split_rows(self, size: int) -> Iterator[Rows]:
         for rows in self._rows.values():
             yield from map(rows.take, blocks(len(rows), size))
 
-    def _ids_at(self, rows: Integers) -> Ids:
+    def _gather_ids(self, rows: Integers) -> Ids:
         if len(self._rows) == 1:
             return self._rows[self._lengths[0]].ids.take(rows, axis=0)
         ids = np.full((len(rows), self._lengths[-1]), -1, np.int32)
@@ -112,10 +108,10 @@ class NgramCounts(Table):
             ids[inside, : some.length] = some.ids.take(rows[inside] - span.start, axis=0)
         return ids
 
-    def _marginals(self, slot: int) -> Array:
-        return self.vocabulary.counts
+    def _get_marginals(self, slot: int) -> Array:
+        return self._words.vocabulary.counts
 
-    def _count_of(self, ids: list[int]) -> Any:
+    def _look_up(self, ids: list[int]) -> Any:
         rows = self._rows[len(ids)]
         low, high = 0, len(rows)
         for slot, word in enumerate(ids):
@@ -123,45 +119,61 @@ class NgramCounts(Table):
             low, high = low + bisect_left(column, word), low + bisect_right(column, word)
         return rows.counts[low] if low < high else None
 
-    def _keeping(self, keep: Mask) -> "NgramCounts":
+    def _keep_rows(self, keep: Mask) -> "NgramCounts":
         kept = {rows.length: rows.take(keep[span]) for span, rows in self._spans()}
-        return self._of(self.vocabulary, kept, whole=False)
+        return make_ngram_table(self.vocabulary, kept, whole=False)
 
-    def _maximal(self) -> "NgramCounts":
-        return self._where(run_interruptibly(partial(maximal_rows, self._rows), len(self)))
+    def _keep_maximal(self) -> "NgramCounts":
+        return self._where(run_interruptibly(partial(find_maximal_rows, self._rows), len(self)))
 
-    def _of_lengths(self, lengths: Sequence[int]) -> "NgramCounts":
-        return self._of(self.vocabulary, {n: self._rows[n] for n in lengths}, whole=self._whole)
+    def _with_lengths(self, lengths: Sequence[int]) -> "NgramCounts":
+        return make_ngram_table(
+            self.vocabulary, {n: self._rows[n] for n in lengths}, whole=self._contents.whole
+        )
+
+    def _to_record(self) -> Record:
+        return self._contents.to_record()
+
+    def _read_record(self, record: Record) -> None:
+        self._state = read_ngram_contents(record)
+
+    def _check_addable(self, other: "NgramCounts") -> None:
+        if self._has_subcounts or other._has_subcounts:
+            raise ValueError(
+                "cannot add tables counted with subpatterns=True: each knows the sub-patterns "
+                "of its own rows only. Count the joined corpus"
+            )
+        if other._settings != self._settings:
+            raise ValueError(
+                f"cannot add a table counted with {other._settings} to one counted with "
+                f"{self._settings}; count both in the same way"
+            )
 
     @classmethod
-    def _sum(cls, tables: Sequence["NgramCounts"]) -> "NgramCounts":
+    def _add_up(cls, tables: Sequence["NgramCounts"]) -> NgramContents:
         first = tables[0]
-        for table in tables:
-            if table._has_subcounts:
-                raise ValueError(
-                    "cannot add tables counted with subpatterns=True: each knows the sub-patterns "
-                    "of its own rows only. Count the joined corpus"
-                )
-            if table._settings != first._settings:
-                raise ValueError(
-                    f"cannot add a table counted with {table._settings} to one counted with "
-                    f"{first._settings}; count both in the same way"
-                )
         for n in first._lengths:
             # Two copies of a row's ids, and four integers to sort it by.
             require_room((8 * n + 32) * sum(len(table._rows[n]) for table in tables))
-        vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
+        vocabulary, new_ids = unite_vocabularies([table.vocabulary for table in tables])
 
         def add_up(n: int) -> Rows:
             parts = zip((table._rows[n] for table in tables), new_ids, strict=True)
-            return summed([replace(rows, ids=ids[rows.ids]) for rows, ids in parts])
+            return add_up_rows([replace(rows, ids=ids[rows.ids]) for rows, ids in parts])
 
         size = sum(map(len, tables))
         rows = {n: run_interruptibly(partial(add_up, n), size) for n in first._lengths}
-        return cls._of(vocabulary, rows, whole=True)
+        return NgramContents(vocabulary, True, rows)
 
 
-def _end_to_end(parts: list[Any]) -> Integers:
+def make_ngram_table(
+    vocabulary: Vocabulary, rows: Mapping[int, Rows], *, whole: bool
+) -> NgramCounts:
+    """`rows` holds sorted rows, in the ids of the words in use, for each of a range of lengths."""
+    return NgramCounts._make(NgramContents(vocabulary, whole, dict(rows)))
+
+
+def _concatenate(parts: list[Any]) -> Integers:
     if len(parts) == 1:
         return read_only(parts[0])
     return read_only(run_interruptibly(partial(np.concatenate, parts), sum(map(len, parts))))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -10,25 +10,31 @@ from scipy import sparse
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
 from .._util.arrays import blocks, cumulative_offsets, read_only, split_evenly
+from .._util.errors import Message, Option
 from .._util.memory import require_room
-from .._util.workers import Workers, run_interruptibly
-from ..corpus import Vocabulary
-from ..corpus._vocabulary import distinct_spellings
+from .._util.workers import Workers, concatenate_on_threads, run_interruptibly
+from ..corpus import Vocabulary, make_vocabulary, parse_word_list, unite_vocabularies
 from ..measures import local_mi, pmi
-from ..measures._registry import log_of_base
-from ._rows import Rows, joined
+from ..scoring import log_of_base
+from ..storage import Record, saved_as
+from ._ngram_rows import Rows
+from ._pair_contents import (
+    Marginals,
+    PairContents,
+    make_csr,
+    read_pair_contents,
+    to_whole_vocabulary,
+)
 from ._table import Table
-from ._windows import WEIGHT_RANGE, Window, are_weights
-
-# Each focus word's marginal, each context word's, and N.
-Marginals: TypeAlias = tuple[Array, Array, Any]
+from ._window_options import WEIGHT_RANGE, Window, is_valid_weight
 
 _ENTRIES_A_TASK = 1 << 16
 # Once with its coordinates, and once in a row of the sum.
 _BYTES_TO_ADD_AN_ENTRY = 16 + 12
 
 
-class PairCounts(Table):
+@saved_as("pair_counts")
+class PairCounts(Table[PairContents]):
     """An immutable mapping from (focus word, context word) to how often they occur together.
 
     It comes from `count_pairs` or `from_matrix`. Its rows are the entries of `matrix`, in order.
@@ -36,38 +42,10 @@ class PairCounts(Table):
     all; with `window="document"` they count documents.
     """
 
-    _row_offsets: Array
-    _columns: Array
-    _counts: Array
-    # None for a matrix that was counted elsewhere.
-    _window: Window | None
-    # None where they are the sums of the matrix as it stands.
-    _given_marginals: Marginals | None
     _SOURCE_OF_DF = "count_pairs(..., window='document')"
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a PairCounts comes from fc.count_pairs or PairCounts.from_matrix")
-
-    @classmethod
-    def _of(
-        cls,
-        vocabulary: Vocabulary,
-        matrix: Any,
-        window: Window | None,
-        marginals: Marginals | None = None,
-        *,
-        whole: bool = True,
-    ) -> "PairCounts":
-        """`matrix` is a canonical `csr_array` with no stored zeros, which the table takes over."""
-        table = cls.__new__(cls)
-        table._vocabulary, table._window, table._whole = vocabulary, window, whole
-        table._row_offsets, table._columns, table._counts = (
-            matrix.indptr,
-            matrix.indices,
-            matrix.data,
-        )
-        table._given_marginals = marginals
-        return table
 
     @classmethod
     def from_matrix(cls, matrix: Any, words: Iterable[str | tuple[str, str]]) -> "PairCounts":
@@ -87,9 +65,9 @@ class PairCounts(Table):
         >>> pairs.ppmi().toarray().tolist()
         [[0.0, 1.0], [1.0, 0.0]]
         """
-        spellings = distinct_spellings(words, "words")
-        vocabulary = Vocabulary._of(spellings, np.zeros(len(spellings), np.int64), fixed=True)
-        return cls._of(vocabulary, _checked_matrix(matrix, len(vocabulary)), None)
+        spellings = parse_word_list(words, "words")
+        vocabulary = make_vocabulary(spellings, np.zeros(len(spellings), np.int64), fixed=True)
+        return make_pair_table(vocabulary, _check_matrix(matrix, len(vocabulary)), None)
 
     @property
     def matrix(self) -> Any:
@@ -97,12 +75,14 @@ class PairCounts(Table):
 
         Its arrays are the table's own, and read-only. To change it, take a `.copy()`.
         """
-        return csr(*map(read_only, (self._row_offsets, self._columns, self._counts)))
+        own = self._contents
+        structure = to_whole_vocabulary(own.vocabulary, own.row_offsets, own.columns)
+        return make_csr(*map(read_only, (*structure, own.counts)))
 
     @property
     def counts(self) -> Array:
         """Each row's count, in the order of iteration: int64, or float64 where weighted."""
-        return read_only(self._counts)
+        return read_only(self._contents.counts)
 
     @property
     def total(self) -> Any:
@@ -131,31 +111,30 @@ class PairCounts(Table):
         workers : int, optional
             Threads; all usable cores by default.
         """
-        if not 0 <= checks.real("smoothing", smoothing) <= 1:
-            raise ValueError(f"smoothing must be from 0 to 1, such as 0.75; found {smoothing}")
-        shift = checks.positive("shift", shift)
-        log_of_base(base)
+        check_ppmi(smoothing, shift, base)
         focus, context, total = self._all_marginals
         if smoothing != 1 and context.any():
             smoothed = np.where(context > 0, context**smoothing, 0)
             context = smoothed * (context.sum() / smoothed.sum())
-        context = context * shift
+        context = context * float(shift)
 
         def positive_part(task: tuple[int, int]) -> tuple[Array, Array, Array]:
-            offsets = self._row_offsets[task[0] : task[1] + 1]
+            offsets = self._contents.row_offsets[task[0] : task[1] + 1]
             entries = slice(offsets[0], offsets[-1])
-            columns = self._columns[entries]
+            columns = self._contents.columns[entries]
             word_counts = np.repeat(focus[slice(*task)], np.diff(offsets)), context.take(columns)
-            scores = pmi(self._counts[entries], word_counts, total, base=base)
+            scores = pmi(self._contents.counts[entries], word_counts, total, base=base)
             kept = np.flatnonzero(scores > 0)
             sizes = np.diff(np.searchsorted(kept, offsets - offsets[0]))
             return sizes, columns.take(kept), scores.take(kept)
 
         with Workers(workers, size=len(self)) as threads:
-            tasks = split_evenly(self._row_offsets, _ENTRIES_A_TASK) or [(0, 0)]
+            tasks = split_evenly(self._contents.row_offsets, _ENTRIES_A_TASK) or [(0, 0)]
             parts = [list(part) for part in zip(*threads.map(positive_part, tasks), strict=True)]
-            sizes, columns, scores = (joined(part, threads) for part in parts)
-        return csr(cumulative_offsets(sizes), columns, scores)
+            sizes, columns, scores = (concatenate_on_threads(part, threads) for part in parts)
+        return make_csr(
+            *to_whole_vocabulary(self.vocabulary, cumulative_offsets(sizes), columns), scores
+        )
 
     def mutual_information(self, *, base: float = 2) -> float:
         """The mutual information of focus and context word: the sum of p(x, y) pmi(x, y).
@@ -175,10 +154,6 @@ class PairCounts(Table):
         terms = self.score(local_mi, base=base)
         return float(terms.sum() / self.total) if len(terms) else 0.0
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = {name: value for name, value in vars(self).items() if name != "_all_marginals"}
-        return object.__new__, (PairCounts,), state
-
     def __repr__(self) -> str:
         return (
             f"<PairCounts of {len(self):,} pairs of {len(self.vocabulary):,} words, {self._origin}>"
@@ -186,98 +161,136 @@ class PairCounts(Table):
 
     @property
     def _origin(self) -> str:
-        return "from a matrix" if self._window is None else str(self._window)
+        return "from a matrix" if self._contents.window is None else str(self._contents.window)
 
     @property
     def _by_document(self) -> bool:
-        return self._window is not None and self._window.sides is None
+        return self._contents.window is not None and self._contents.window.sides is None
 
     @property
     def _df(self) -> Array | None:
-        return self._counts if self._by_document else None
+        return self._contents.counts if self._by_document else None
 
     @cached_property
     def _all_marginals(self) -> Marginals:
-        if self._given_marginals is not None:
-            return self._given_marginals
-        matrix = self.matrix
+        if self._contents.marginals is not None:
+            return self._contents.marginals
+        matrix = make_csr(self._contents.row_offsets, self._contents.columns, self.counts)
         focus = matrix.sum(axis=1)
-        symmetric = self._window is not None and self._window.symmetric
+        symmetric = self._contents.window is not None and self._contents.window.symmetric
         return focus, focus if symmetric else matrix.sum(axis=0), focus.sum().item()
 
     @property
     def _lengths(self) -> list[int]:
         return [2]
 
-    def _sections(self, size: int) -> Iterator[Rows]:
+    def _split_rows(self, size: int) -> Iterator[Rows]:
         for block in blocks(len(self), size):
-            edges = np.array([block.start + 1, block.stop], self._row_offsets.dtype)
-            first, last = np.searchsorted(self._row_offsets, edges)
-            sizes = np.diff(self._row_offsets[first - 1 : last + 1].clip(block.start, block.stop))
+            edges = np.array([block.start + 1, block.stop], self._contents.row_offsets.dtype)
+            first, last = np.searchsorted(self._contents.row_offsets, edges)
+            sizes = np.diff(
+                self._contents.row_offsets[first - 1 : last + 1].clip(block.start, block.stop)
+            )
             focus = np.repeat(np.arange(first - 1, last, dtype=np.int32), sizes)
-            ids = np.stack([focus, self._columns[block]], dtype=np.int32).T
-            yield Rows(ids, self._counts[block], self._counts[block] if self._by_document else None)
+            ids = np.stack([focus, self._contents.columns[block]], dtype=np.int32).T
+            yield Rows(
+                ids,
+                self._contents.counts[block],
+                self._contents.counts[block] if self._by_document else None,
+            )
 
-    def _ids_at(self, rows: Integers) -> Ids:
-        focus = np.searchsorted(self._row_offsets, rows, "right") - 1
-        return np.stack([focus, self._columns[rows]], axis=1, dtype=np.int32)
+    def _gather_ids(self, rows: Integers) -> Ids:
+        focus = np.searchsorted(self._contents.row_offsets, rows, "right") - 1
+        return np.stack([focus, self._contents.columns[rows]], axis=1, dtype=np.int32)
 
-    def _marginals(self, slot: int) -> Array:
+    def _get_marginals(self, slot: int) -> Array:
         return self._all_marginals[1] if slot else self._all_marginals[0]
 
-    def _count_of(self, ids: list[int]) -> Any:
-        low, high = self._row_offsets[ids[0] : ids[0] + 2]
-        place = low + np.searchsorted(self._columns[low:high], self._columns.dtype.type(ids[1]))
-        return self._counts[place] if place < high and self._columns[place] == ids[1] else None
+    def _look_up(self, ids: list[int]) -> Any:
+        low, high = self._contents.row_offsets[ids[0] : ids[0] + 2]
+        place = low + np.searchsorted(
+            self._contents.columns[low:high], self._contents.columns.dtype.type(ids[1])
+        )
+        return (
+            self._contents.counts[place]
+            if place < high and self._contents.columns[place] == ids[1]
+            else None
+        )
 
-    def _keeping(self, keep: Mask) -> "PairCounts":
+    def _keep_rows(self, keep: Mask) -> "PairCounts":
         kept = np.flatnonzero(keep)
-        row_offsets = np.searchsorted(kept, self._row_offsets)
-        matrix = csr(row_offsets, self._columns[kept], self._counts[kept])
-        return self._of(self.vocabulary, matrix, self._window, self._all_marginals, whole=False)
+        row_offsets = np.searchsorted(kept, self._contents.row_offsets)
+        matrix = make_csr(row_offsets, self._contents.columns[kept], self._contents.counts[kept])
+        return make_pair_table(
+            self.vocabulary, matrix, self._contents.window, self._all_marginals, whole=False
+        )
+
+    def _to_record(self) -> Record:
+        return self._contents.to_record()
+
+    def _read_record(self, record: Record) -> None:
+        self._state = read_pair_contents(record)
+
+    def _check_addable(self, other: "PairCounts") -> None:
+        if other._contents.window != self._contents.window:
+            raise ValueError(
+                f"cannot add a table ({other._origin}) to one with other settings "
+                f"({self._origin}); count both in the same way"
+            )
 
     @classmethod
-    def _sum(cls, tables: Sequence["PairCounts"]) -> "PairCounts":
+    def _add_up(cls, tables: Sequence["PairCounts"]) -> PairContents:
         first = tables[0]
-        for table in tables:
-            if table._window != first._window:
-                raise ValueError(
-                    f"cannot add a table ({table._origin}) to one with other settings "
-                    f"({first._origin}); count both in the same way"
-                )
         require_room(_BYTES_TO_ADD_AN_ENTRY * sum(map(len, tables)))
-        vocabulary, new_ids = Vocabulary._union([table.vocabulary for table in tables])
+        vocabulary, new_ids = unite_vocabularies([table.vocabulary for table in tables])
         parts = list(zip(tables, new_ids, strict=True))
-        matrix = run_interruptibly(partial(_added, parts, len(vocabulary)), sum(map(len, tables)))
+        matrix = run_interruptibly(
+            partial(_add_matrices, parts, len(vocabulary)), sum(map(len, tables))
+        )
         if not first._by_document:
-            return cls._of(vocabulary, matrix, first._window)
+            return make_pair_table(vocabulary, matrix, first._contents.window)._contents
         df = np.zeros(len(vocabulary), np.int64)
         for table, ids in parts:
-            df[ids] += table._marginals(0)
+            df[ids] += table._get_marginals(0)
         total = sum(table.total for table in tables)
-        return cls._of(vocabulary, matrix, first._window, (df, df, total))
+        return make_pair_table(
+            vocabulary, matrix, first._contents.window, (df, df, total)
+        )._contents
 
 
-def csr(row_offsets: Array, columns: Array, values: Array) -> Any:
-    """A square `csr_array` on these arrays, whose columns rise within each row."""
-    if len(columns) < 2**31:
-        # Given 64-bit offsets, SciPy would copy the columns to 64 bits too.
-        row_offsets = row_offsets.astype(np.int32, copy=False)
-        columns = columns.astype(np.int32, copy=False)
-    matrix = sparse.csr_array((values, columns, row_offsets), shape=(len(row_offsets) - 1,) * 2)
-    matrix.has_canonical_format = True
-    return matrix
+def make_pair_table(
+    vocabulary: Vocabulary,
+    matrix: Any,
+    window: Window | None,
+    marginals: Marginals | None = None,
+    *,
+    whole: bool = True,
+) -> PairCounts:
+    """The table takes over `matrix`: a canonical `csr_array` of the words in use, without zeros."""
+    arrays = matrix.indptr, matrix.indices, matrix.data
+    return PairCounts._make(PairContents(vocabulary, whole, *arrays, window, marginals))
 
 
-def _added(parts: list[tuple[PairCounts, Ids]], n_words: int) -> Any:
-    rows = np.concatenate([np.repeat(ids, np.diff(table._row_offsets)) for table, ids in parts])
-    columns = np.concatenate([ids[table._columns] for table, ids in parts])
-    counts = np.concatenate([table._counts for table, _ in parts])
+def check_ppmi(smoothing: float = 1, shift: float = 1, base: float = 2) -> None:
+    if not 0 <= checks.real("smoothing", smoothing) <= 1:
+        raise ValueError(
+            Message(Option("smoothing"), f" must be from 0 to 1, such as 0.75; found {smoothing}")
+        )
+    checks.positive("shift", shift)
+    log_of_base(base)
+
+
+def _add_matrices(parts: list[tuple[PairCounts, Ids]], n_words: int) -> Any:
+    rows = np.concatenate(
+        [np.repeat(ids, np.diff(table._contents.row_offsets)) for table, ids in parts]
+    )
+    columns = np.concatenate([ids[table._contents.columns] for table, ids in parts])
+    counts = np.concatenate([table._contents.counts for table, _ in parts])
     matrix = sparse.coo_array((counts, (rows, columns)), shape=(n_words, n_words)).tocsr()
-    return csr(matrix.indptr, matrix.indices, matrix.data)
+    return make_csr(matrix.indptr, matrix.indices, matrix.data)
 
 
-def _checked_matrix(given: Any, n_words: int) -> Any:
+def _check_matrix(given: Any, n_words: int) -> Any:
     matrix = given if sparse.issparse(given) else np.asarray(given)
     if matrix.dtype.kind not in "biuf":
         raise TypeError(f"matrix must hold real numbers; found {matrix.dtype}")
@@ -293,7 +306,7 @@ def _checked_matrix(given: Any, n_words: int) -> Any:
         matrix.check_format(full_check=True)
     entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(wide))
     values = entries.data.astype(wide)
-    if (wrong := ~are_weights(values)).any():
+    if (wrong := ~is_valid_weight(values)).any():
         raise ValueError(
             f"matrix must hold finite counts, each {WEIGHT_RANGE}; found {entries.data[wrong][0]}"
         )
@@ -301,4 +314,4 @@ def _checked_matrix(given: Any, n_words: int) -> Any:
         raise ValueError("matrix must add up to less than 2**63; give its counts as floats")
     matrix = sparse.coo_array((values, (entries.row, entries.col)), shape=entries.shape).tocsr()
     matrix.eliminate_zeros()
-    return csr(matrix.indptr, matrix.indices, matrix.data)
+    return make_csr(matrix.indptr, matrix.indices, matrix.data)

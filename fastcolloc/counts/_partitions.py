@@ -11,7 +11,7 @@ from .._util.arrays import cumulative_offsets
 from .._util.workers import Workers
 
 # A cursor that lies past any records, so that its word is skipped.
-SKIP = 2**62
+_SKIP = 2**62
 
 
 class Partitions:
@@ -33,7 +33,7 @@ class Partitions:
         df: bool = False,
     ) -> None:
         start, end = span or (0, len(ids))
-        # Each stripe costs a table as large as the vocabulary, which a short one would not repay.
+        # Each stripe needs a table as large as the vocabulary, which a short one would not repay.
         n_stripes = max(min(workers.count, (end - start) // (2 * n_words + 1)), 1)
         cuts = [start + (end - start) * i // n_stripes for i in range(n_stripes + 1)]
         if df:
@@ -56,24 +56,25 @@ class Partitions:
         self.counts: Integers = self._tallies.sum(axis=0)
         self.df: Integers | None = None if documents is None else documents[:, :, 0].sum(axis=0)
 
-    def following(self, first_word: int, sizes: Integers, records: Ids, n: int) -> Integers:
+    def scatter_following(self, first_word: int, sizes: Integers, records: Ids, n: int) -> Integers:
         """Fill `records` with the `n` ids after each token, and return where each word's start.
 
         `sizes` holds the count of each word from `first_word` on, or 0 to leave it out.
         """
         return self._scatter(self._sweep.scatter_following, first_word, sizes, records, n)
 
-    def windows(self, left: int, right: int) -> tuple[Ids, Integers]:
-        """A record of each token's window, and where each word's records start."""
-        records = np.empty((self.counts.sum(), 2), np.int32)
+    def scatter_windows(self, words: slice, left: int, right: int) -> tuple[Ids, Integers]:
+        """A record of the window around each token of some words, and where each word's start."""
+        sizes = self.counts[words]
+        records = np.empty((sizes.sum(), 2), np.int32)
         scatter = self._sweep.scatter_windows
-        return records, self._scatter(scatter, 0, self.counts, records, left, right)
+        return records, self._scatter(scatter, words.start, sizes, records, left, right)
 
     def _scatter(
         self, kernel: Callable[..., None], first_word: int, sizes: Integers, *arguments: object
     ) -> Integers:
         bounds = cumulative_offsets(sizes)
-        cursors = np.full((len(self._stripes), len(sizes) + 1), SKIP, np.int64)
+        cursors = np.full((len(self._stripes), len(sizes) + 1), _SKIP, np.int64)
         np.copyto(cursors[0, :-1], bounds[:-1], where=sizes > 0)
         for i, tally in enumerate(self._tallies[:-1, first_word : first_word + len(sizes)]):
             np.add(cursors[i, :-1], tally, out=cursors[i + 1, :-1])

@@ -6,16 +6,15 @@ from dataclasses import replace
 from .._util.memory import Budget
 from .._util.workers import Workers
 from ..corpus import Corpus
-from ..measures._cells import subpatterns
-from ..measures._registry import Measure
-from ._patterns import count_patterns
-from ._rows import Rows
+from ..scoring import Measure, list_subpatterns
+from ..search import count_patterns
+from ._ngram_rows import Rows
 
 # An n-gram has 2**n - n - 2 sub-patterns.
 LONGEST_WITH_SUBPATTERNS = 5
 
 
-def check_lengths(measure: Measure, lengths: Sequence[int]) -> None:
+def check_measure_for_lengths(measure: Measure, lengths: Sequence[int]) -> None:
     """Refuse a measure that no table with rows of these lengths could serve."""
     for length in lengths:
         measure.check_length(length)
@@ -23,10 +22,10 @@ def check_lengths(measure: Measure, lengths: Sequence[int]) -> None:
         replace(measure, shortest=2, longest=LONGEST_WITH_SUBPATTERNS).check_length(lengths[-1])
 
 
-def with_subcounts(
+def add_subcounts(
     corpus: Corpus, rows: Mapping[int, Rows], workers: Workers, budget: Budget
 ) -> dict[int, Rows]:
     lengths = [n for n in rows if n > 2]
-    wanted = [(rows[n].ids, list(subpatterns(n))) for n in lengths]
+    wanted = [(rows[n].ids, list(list_subpatterns(n))) for n in lengths]
     found = zip(lengths, count_patterns(corpus, wanted, workers, budget), strict=True)
     return {**rows, **{n: replace(rows[n], subcounts=subcounts) for n, subcounts in found}}

@@ -3,9 +3,10 @@
 from abc import abstractmethod
 from collections import deque
 from collections.abc import ItemsView, Iterable, Iterator, Mapping, Sequence, ValuesView
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,38 +15,94 @@ from .._kernels.numeric.marginals import floats_at
 from .._util import checks
 from .._util.aliases import Array, Floats, Ids, Integers, Mask
 from .._util.arrays import blocks
+from .._util.errors import Message, Option
 from .._util.workers import Workers, run_interruptibly
-from ..corpus import Vocabulary
-from ..measures._registry import Measure, MeasureLike, log_of_base, resolve
+from ..corpus import Vocabulary, WordsInUse, decode_ids, find_word, get_words_in_use, has_fixed_ids
+from ..results import Ranking, check_limits, make_ranking, order_best_first
+from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
+from ..storage import Record, Storable
 from ._filters import WordFilter, Words
-from ._order import best_first, check_limits
-from ._ranking import Ranking
-from ._rows import Rows, parse_lengths
-from ._subpatterns import check_lengths
+from ._ngram_rows import Rows, parse_lengths
+from ._subpatterns import check_measure_for_lengths
 
 # Few enough that a formula's temporary arrays stay in cache, and enough that threads seldom wait
 # for the GIL between one NumPy call and the next.
 _ROWS_AT_A_TIME = 1 << 16
 
 
-def largest_total(dtype: np.dtype[Any]) -> float:
+# What a table costs to add, in rows, beyond its rows and words.
+_COST_OF_A_TABLE = 100
+
+
+def find_largest_total(dtype: np.dtype[Any]) -> float:
     """What counts must add up to less than. A weighted total can still be squared."""
     return 2**63 if dtype == np.int64 else 1e150
 
 
-class Table(Mapping[tuple[str, ...], Any]):
+def check_word_ids(record: Record, ids: Ids, n_words: int) -> None:
+    record.require(ids.min(initial=0) >= 0 and ids.max(initial=-1) < n_words, "an id has no word")
+
+
+@dataclass(frozen=True)
+class TableContents:
+    """Rows and marginals are in the ids of the vocabulary's words in use."""
+
+    vocabulary: Vocabulary
+    # False once rows have been left out, after which a sum of tables would not be exact.
+    whole: bool
+
+
+_Contents = TypeVar("_Contents", bound=TableContents)
+
+
+class _PendingSum(NamedTuple):
+    """Small tables that wait to be added to a large one until together they are as large.
+
+    `sum` adds one table at a time. Copying the whole total for each would take quadratic time.
+    """
+
+    first: "Table[Any]"
+    # The last table and, in the same form, those before it: a longer sum shares this one's.
+    waiting: "tuple[Table[Any], Any] | None"
+    size_of_waiting: int
+    total: float
+    dtype: np.dtype[Any]
+
+    def list_tables(self) -> list["Table[Any]"]:
+        tables, rest = [], self.waiting
+        while rest:
+            table, rest = rest
+            tables.append(table)
+        return [self.first, *reversed(tables)]
+
+
+class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
     """An immutable mapping from a tuple of words to its count, with sorted arrays behind it."""
 
-    _vocabulary: Vocabulary
-    # False once rows have been left out, after which a sum of tables would not be exact.
-    _whole: bool
+    _state: _Contents | _PendingSum
     # The call that gives this kind of table its document frequencies.
     _SOURCE_OF_DF: ClassVar[str]
+
+    @classmethod
+    def _make(cls, state: _Contents | _PendingSum) -> Self:
+        table = cls.__new__(cls)
+        table._state = state
+        return table
+
+    @property
+    def _contents(self) -> _Contents:
+        if isinstance(state := self._state, _PendingSum):
+            state = self._state = self._add_up(state.list_tables())
+        return state
+
+    @property
+    def _words(self) -> WordsInUse:
+        return get_words_in_use(self.vocabulary)
 
     @property
     def vocabulary(self) -> Vocabulary:
         """The corpus's words, with their counts."""
-        return self._vocabulary
+        return self._contents.vocabulary
 
     @property
     @abstractmethod
@@ -72,29 +129,33 @@ class Table(Mapping[tuple[str, ...], Any]):
         return False
 
     @abstractmethod
-    def _sections(self, size: int) -> Iterator[Rows]:
+    def _split_rows(self, size: int) -> Iterator[Rows]:
         """All rows in order, in runs of one length and of at most `size`."""
 
     @abstractmethod
-    def _ids_at(self, rows: Integers) -> Ids:
+    def _gather_ids(self, rows: Integers) -> Ids:
         """The ids of some rows, padded with -1."""
 
     @abstractmethod
-    def _marginals(self, slot: int) -> Array:
-        """For each word of the vocabulary, its marginal in that slot of a row."""
+    def _get_marginals(self, slot: int) -> Array:
+        """For each word in use, its marginal in that slot of a row."""
 
     @abstractmethod
-    def _count_of(self, ids: list[int]) -> Any:
+    def _look_up(self, ids: list[int]) -> Any:
         """The count of the row with these ids, or None."""
 
     @abstractmethod
-    def _keeping(self, keep: Mask) -> Self:
+    def _keep_rows(self, keep: Mask) -> Self:
         """The table of some rows."""
+
+    @abstractmethod
+    def _check_addable(self, other: Self) -> None:
+        """Refuse a table that was counted with other settings."""
 
     @classmethod
     @abstractmethod
-    def _sum(cls, tables: Sequence[Self]) -> Self:
-        """The table of the joined corpora."""
+    def _add_up(cls, tables: Sequence[Any]) -> _Contents:
+        """The counts of the joined corpora."""
 
     def score(self, measure: MeasureLike, *, base: float = 2, workers: int | None = None) -> Floats:
         """One score for each row, in the order of iteration.
@@ -109,20 +170,20 @@ class Table(Mapping[tuple[str, ...], Any]):
             Threads for a built-in measure; all usable cores by default. Any other is called in
             this thread, once for each length.
         """
-        resolved = resolve(measure)
+        resolved = resolve_measure(measure)
         log_of_base(base)
-        self._check_serves(resolved)
+        self._check_measure(resolved)
         scores, total = np.empty(len(self)), self.total
 
         def sections() -> Iterator[tuple[Rows, Floats]]:
             start = 0
-            for rows in self._sections(_ROWS_AT_A_TIME if resolved.built_in else len(self)):
+            for rows in self._split_rows(_ROWS_AT_A_TIME if resolved.built_in else len(self)):
                 yield rows, scores[start : start + len(rows)]
                 start += len(rows)
 
         def fill(section: tuple[Rows, Floats]) -> None:
             rows, out = section
-            marginals = [floats_at(self._marginals(k), ids) for k, ids in enumerate(rows.ids.T)]
+            marginals = [floats_at(self._get_marginals(k), ids) for k, ids in enumerate(rows.ids.T)]
             out[:] = resolved.apply(rows.counts, marginals, total, base, rows.df, rows.subcounts)
 
         # Work of size 0 stays in this thread.
@@ -155,8 +216,8 @@ class Table(Mapping[tuple[str, ...], Any]):
         check_limits(top, min_score)
         table = self if min_count is None else self.filter(min_count=min_count)
         scores = table.score(measure, base=base, workers=workers)
-        rows = best_first(scores, table.counts, table._ids_at, self.vocabulary, top, min_score)
-        return table._ranking(rows, scores, resolve(measure).name)
+        rows = order_rows(table, scores, top, min_score)
+        return rank_rows(table, rows, scores, resolve_measure(measure).name)
 
     def filter(
         self,
@@ -203,7 +264,7 @@ class Table(Mapping[tuple[str, ...], Any]):
         >>> list(ngrams.filter(stopwords=["the", "of"]))
         [('bank', 'of', 'england')]
         """
-        lengths = self._lengths if n is None else self._among_lengths(n)
+        lengths = self._lengths if n is None else self._parse_lengths(n)
         words = WordFilter(self.vocabulary, lengths, stopwords, include, exclude, tags)
         maximal = checks.flag("maximal", maximal)
         keep = np.ones(len(self), np.bool_)
@@ -212,42 +273,17 @@ class Table(Mapping[tuple[str, ...], Any]):
         if min_count is not None:
             keep &= self.counts >= checks.real("min_count", min_count)
         if min_df is not None and (min_df := checks.integer("min_df", min_df, 1)) > 1:
-            keep &= self._df_for("min_df") >= min_df
+            keep &= self._require_df("min_df") >= min_df
         table = self._where(keep)
-        return (table if n is None else table._of_lengths(lengths))._refined(words, maximal)
-
-    def _refined(self, words: WordFilter, maximal: bool) -> Self:
-        table = self
-        if words.active and len(self):
-            parts = [words.keeps(rows.ids) for rows in self._sections(_ROWS_AT_A_TIME)]
-            table = self._where(np.concatenate(parts))
-        return table._maximal() if maximal else table
+        return apply_filter(table if n is None else table._with_lengths(lengths), words, maximal)
 
     def _where(self, keep: Mask) -> Self:
-        return self if keep.all() else run_interruptibly(partial(self._keeping, keep), len(self))
+        return self if keep.all() else run_interruptibly(partial(self._keep_rows, keep), len(self))
 
-    def _maximal(self) -> Self:
+    def _keep_maximal(self) -> Self:
         return self
 
-    def _ranking(
-        self, rows: Integers, scores: Floats, measure: str, extra: Mapping[str, Array] | None = None
-    ) -> Ranking:
-        """`scores` has a value for each row of the table, and `extra` for each of `rows`."""
-        ids = np.empty((len(rows), self._lengths[-1]), np.int32)
-        word_counts = np.empty(ids.shape, self._marginals(0).dtype)
-        counts, ranked = np.empty(len(rows), self.counts.dtype), np.empty(len(rows))
-        for block in blocks(len(rows)):
-            some = rows[block]
-            ids[block] = self._ids_at(some)
-            counts[block], ranked[block] = self.counts[some], scores[some]
-            for slot, column in enumerate(ids[block].T):
-                word_counts[block, slot] = self._marginals(slot)[column] * (column >= 0)
-        columns = ids, counts, ranked, word_counts
-        return Ranking._of(
-            self.vocabulary, *columns, measure=measure, total=self.total, extra=extra
-        )
-
-    def _df_for(self, purpose: str) -> Array:
+    def _require_df(self, purpose: str) -> Array:
         if self._df is None:
             raise ValueError(
                 f"{purpose} needs document frequencies, which this table lacks. "
@@ -255,25 +291,28 @@ class Table(Mapping[tuple[str, ...], Any]):
             )
         return self._df
 
-    def _check_serves(self, measure: Measure) -> None:
-        check_lengths(measure, self._lengths)
+    def _check_measure(self, measure: Measure) -> None:
+        check_measure_for_lengths(measure, self._lengths)
         if "df" in measure.needs:
-            self._df_for(f"measure {measure.name!r}")
+            self._require_df(f"measure {measure.name!r}")
         if measure.needs_subcounts(self._lengths[-1]) and not self._has_subcounts:
             raise ValueError(
                 f"measure {measure.name!r} needs the counts of sub-patterns for more than 2 "
                 "words, which this table lacks. Count with count_ngrams(..., subpatterns=True)"
             )
 
-    def _of_lengths(self, lengths: Sequence[int]) -> Self:
+    def _with_lengths(self, lengths: Sequence[int]) -> Self:
         return self
 
-    def _among_lengths(self, n: Any) -> list[int]:
+    def _parse_lengths(self, n: Any) -> list[int]:
         if lengths := [length for length in parse_lengths(n) if length in self._lengths]:
             return lengths
         raise ValueError(
-            f"n must include a length that was counted ({', '.join(map(str, self._lengths))}); "
-            f"found {n!r}"
+            Message(
+                Option("n"),
+                f" must include a length that was counted ({', '.join(map(str, self._lengths))}); "
+                f"found {n!r}",
+            )
         )
 
     def __add__(self, other: Self) -> Self:
@@ -282,15 +321,36 @@ class Table(Mapping[tuple[str, ...], Any]):
             return NotImplemented
         if type(other) is not type(self):
             raise TypeError(f"cannot add {type(other).__name__} to {type(self).__name__}")
-        if not (self._whole and other._whole):
+        pending = self._state
+        if not isinstance(pending, _PendingSum):
+            pending = _PendingSum(self, None, 0, self.total, self.counts.dtype)
+        first = pending.first
+        if not (first._contents.whole and other._contents.whole):
             raise ValueError(
-                "cannot add a table that was pruned by min_count, min_df or filter: what is rare "
-                "in each part may be common in the whole. Add whole tables, and filter the sum"
+                Message(
+                    "cannot add a table that was pruned by ",
+                    Option("min_count"),
+                    ", ",
+                    Option("min_df"),
+                    " or filter: what is rare in each part may be common in the whole. Add whole "
+                    "tables, and filter the sum",
+                )
             )
-        total = self.total + other.total
-        if total >= largest_total(np.result_type(self.counts, other.counts)):
+        first._check_addable(other)
+        total, dtype = pending.total + other.total, np.result_type(pending.dtype, other.counts)
+        if total >= find_largest_total(dtype):
             raise OverflowError(f"the tables add up to {total:.3g}, which their counts cannot hold")
-        return self._sum([self, other])
+        size = pending.size_of_waiting + other._measure_size()
+        pending = _PendingSum(first, (other, pending.waiting), size, total, dtype)
+        if has_fixed_ids(other.vocabulary) and not has_fixed_ids(first.vocabulary):
+            # The other table's ids will lead, and this one's words follow in their final order.
+            return self._make(self._add_up([self, other]))
+        if size < first._measure_size():
+            return self._make(pending)
+        return self._make(self._add_up(pending.list_tables()))
+
+    def _measure_size(self) -> int:
+        return len(self) + len(self._words.vocabulary) + _COST_OF_A_TABLE
 
     def __radd__(self, other: int) -> Self:
         # sum() starts from 0.
@@ -300,14 +360,14 @@ class Table(Mapping[tuple[str, ...], Any]):
         return len(self.counts)
 
     def __iter__(self) -> Iterator[tuple[str, ...]]:
-        for rows in self._sections(_ROWS_AT_A_TIME):
-            yield from zip(*self.vocabulary._words_at(rows.ids.T).tolist(), strict=True)
+        for rows in self._split_rows(_ROWS_AT_A_TIME):
+            yield from zip(*decode_ids(self._words.vocabulary, rows.ids.T).tolist(), strict=True)
 
     def __getitem__(self, words: str | Sequence[str]) -> Any:
         key = (words,) if isinstance(words, str) else words
         if isinstance(key, tuple | list) and len(key) in self._lengths:
-            ids = [self.vocabulary._find(word) for word in key]
-            if min(ids) >= 0 and (count := self._count_of(ids)) is not None:
+            ids = [find_word(self._words.vocabulary, word) for word in key]
+            if min(ids) >= 0 and (count := self._look_up(ids)) is not None:
                 return count.item()
         raise KeyError(words)
 
@@ -320,9 +380,53 @@ class Table(Mapping[tuple[str, ...], Any]):
         return _Items(self)
 
 
+_Table = TypeVar("_Table", bound=Table[Any])
+
+
+def apply_filter(table: _Table, words: WordFilter, maximal: bool) -> _Table:
+    if words.is_active and len(table):
+        parts = [words.keeps(rows.ids) for rows in table._split_rows(_ROWS_AT_A_TIME)]
+        table = table._where(np.concatenate(parts))
+    return table._keep_maximal() if maximal else table
+
+
+def gather_row_ids(table: Table[Any]) -> Ids:
+    """The ids of all rows, in the table's vocabulary and padded with -1."""
+    return table._words.to_whole(table._gather_ids(np.arange(len(table))))
+
+
+def order_rows(
+    table: Table[Any], keys: Floats, top: int | None = None, min_score: float | None = None
+) -> Integers:
+    """The indices of the best rows by these keys, in the order of a ranking."""
+    words = table._words.vocabulary
+    return order_best_first(keys, table.counts, table._gather_ids, words, top, min_score)
+
+
+def rank_rows(
+    table: Table[Any],
+    rows: Integers,
+    scores: Floats,
+    measure: str,
+    extra: Mapping[str, Array] | None = None,
+) -> Ranking:
+    """A ranking of some rows. `scores` is for all of the table's, and `extra` for just these."""
+    ids = np.empty((len(rows), table._lengths[-1]), np.int32)
+    word_counts = np.empty(ids.shape, table._get_marginals(0).dtype)
+    counts, ranked = np.empty(len(rows), table.counts.dtype), np.empty(len(rows))
+    for block in blocks(len(rows)):
+        some = rows[block]
+        ids[block] = table._gather_ids(some)
+        counts[block], ranked[block] = table.counts[some], scores[some]
+        for slot, column in enumerate(ids[block].T):
+            word_counts[block, slot] = table._get_marginals(slot)[column] * (column >= 0)
+    columns = table._words.to_whole(ids), counts, ranked, word_counts
+    return make_ranking(table.vocabulary, *columns, measure=measure, total=table.total, extra=extra)
+
+
 # The inherited views would search the table for each row.
 class _Values(ValuesView[Any]):
-    _mapping: Table
+    _mapping: Table[Any]
 
     def __iter__(self) -> Iterator[Any]:
         counts = self._mapping.counts
@@ -331,7 +435,7 @@ class _Values(ValuesView[Any]):
 
 
 class _Items(ItemsView[tuple[str, ...], Any]):
-    _mapping: Table
+    _mapping: Table[Any]
 
     def __iter__(self) -> Iterator[tuple[tuple[str, ...], Any]]:
         return zip(self._mapping, self._mapping.values(), strict=True)

@@ -47,14 +47,25 @@ def task(function: Callable[..., Any], *settings: object) -> Any:
     return dask.delayed(partial(function, *settings), traverse=False)
 
 
-def reduced(combine: Any, tasks: Sequence[Any]) -> Any:
+def reduce_in_tree(combine: Any, tasks: Sequence[Any]) -> Any:
     """One task for a tree of `combine`, so that none takes more than a few inputs."""
     while len(tasks) > 1:
         tasks = [combine(*tasks[i : i + _FAN_IN]) for i in range(0, len(tasks), _FAN_IN)]
     return tasks[0]
 
 
-def results(
+def wait_for(futures: Sequence[Any], description: str, progress: bool | None) -> None:
+    """Show the progress of tasks whose results stay on the workers."""
+    with Workers(1, progress) as bar:
+        bar.begin(description, len(futures), "tasks")
+        for future in futures:
+            distributed.wait(future)
+            if future.status == "error":
+                future.result()
+            bar.advance(1)
+
+
+def fetch_results(
     client: Any, tasks: Sequence[Any], description: str = "", progress: bool | None = False
 ) -> Generator[Any, None, None]:
     """Run tasks together, and fetch their results one at a time, in order."""

@@ -1,6 +1,7 @@
 """A corpus whose ids stay on the workers."""
 
 import copy
+import zlib
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -8,12 +9,18 @@ import dask
 
 from .._util import checks
 from .._util.aliases import Ids, Integers
-from ..corpus import Vocabulary, _drop
-from ..corpus._saved import Parts
-from ..corpus._sinks import MemorySink
-from ..encoding._tokenizers import parse_text_options
-from ..readers._options import parse_read_options
-from ..readers._sources import list_files
+from .._util.workers import Workers
+from ..corpus import (
+    Corpus,
+    Vocabulary,
+    count_tokens,
+    get_spellings,
+    plan_drop,
+    rewrite_into,
+    unite_vocabularies,
+)
+from ..encoding import MemorySink, parse_text_options
+from ..readers import list_files, parse_read_options
 from . import _cluster, _shards
 from ._cluster import task
 
@@ -23,6 +30,14 @@ class Shard(NamedTuple):
 
     ids: Ids
     offsets: Integers
+
+
+class _Summary(NamedTuple):
+    """The words of some parts of a corpus, and each part's size and checksum."""
+
+    vocabulary: Vocabulary
+    n_documents: list[int]
+    checksums: list[int]
 
 
 class ShardedCorpus:
@@ -47,7 +62,7 @@ class ShardedCorpus:
     @property
     def n_tokens(self) -> int:
         """The number of tokens. Gaps are not tokens."""
-        return int(self._vocabulary.counts.sum())
+        return count_tokens(self._vocabulary)
 
     def drop(
         self,
@@ -67,9 +82,9 @@ class ShardedCorpus:
         """
         corpus = copy.copy(self)
         options = words, min_count, max_vocabulary, keep_tags, close
-        corpus._vocabulary, new_ids = _drop.without_words(self._vocabulary, *options)
+        corpus._vocabulary, new_ids = plan_drop(self._vocabulary, *options)
         sent_once = dask.delayed(new_ids)
-        shards = [task(_rewritten)(shard, sent_once) for shard in self._shards]
+        shards = [task(_rewrite_shard)(shard, sent_once) for shard in self._shards]
         corpus._shards = self._client.compute(shards)
         return corpus
 
@@ -106,28 +121,35 @@ def read(
         raise TypeError("out= is for fc.read; a sharded corpus stays on the workers")
     if dask.is_dask_collection(source):
         encoded = _encode_collection(source, {"workers": threads, **options})
+        names = [f"partition {index} of the source" for index in range(len(encoded))]
     else:
         files = list_files(source)
         checked = parse_read_options(files, workers=threads, **options)
         n_wanted = _cluster.TASKS_A_THREAD * _cluster.n_threads(client)
-        encoded = [
-            task(_shards.encode_extents, checked, threads, extents)()
-            for extents in _shards.split_into_shards(files, checked, n_wanted)
-        ]
-    vocabulary = _cluster.reduced(task(_union), [task(_words_of)(parts) for parts in encoded])
-    shards = [task(_renumbered)(parts, vocabulary) for parts in encoded]
-    sizes = [task(_n_documents)(parts) for parts in encoded]
-    # Computed, never scattered: Dask can make a shard again if its worker dies.
-    corpus = ShardedCorpus.__new__(ShardedCorpus)
-    *corpus._shards, whole = client.compute([*shards, vocabulary])
-    *corpus._n_documents, corpus._vocabulary = _cluster.results(
-        client, [*sizes, task(_union)(whole)], "Encoding", progress
+        plan = list(_shards.split_into_shards(files, checked, n_wanted))
+        encoded = [task(_shards.encode_extents, checked, threads, extents)() for extents in plan]
+        names = [_name_files([extent.file.name for extent in extents]) for extents in plan]
+
+    # Computed, never scattered: Dask can make a shard again if its worker dies. The input may have
+    # changed by then, so whatever is made later is checked against this first reading.
+    summaries = [task(_summarize)(part) for part in encoded]
+    *parts, whole = client.compute(
+        [*encoded, _cluster.reduce_in_tree(task(_join_summaries), summaries)]
     )
-    corpus._client = client
+    _cluster.wait_for(parts, "Encoding", progress)
+    first_reading: _Summary = whole.result()
+    vocabulary = task(_check_vocabulary, names, first_reading.checksums)(whole)
+    shards = [
+        task(_renumber_part, name, checksum)(part, vocabulary)
+        for name, checksum, part in zip(names, first_reading.checksums, parts, strict=True)
+    ]
+    corpus = ShardedCorpus.__new__(ShardedCorpus)
+    corpus._client, corpus._shards = client, client.compute(shards)
+    corpus._vocabulary, corpus._n_documents = first_reading.vocabulary, first_reading.n_documents
     return corpus
 
 
-def checked(corpus: object) -> ShardedCorpus:
+def check_sharded(corpus: object) -> ShardedCorpus:
     if not isinstance(corpus, ShardedCorpus):
         raise TypeError(
             f"corpus must come from fastcolloc.distributed.read; found {checks.describe(corpus)}. "
@@ -153,24 +175,53 @@ def _encode_collection(source: Any, options: dict[str, Any]) -> list[Any]:
     return [task(_shards.encode_values, options)(values) for values in source.to_delayed()]
 
 
-def _words_of(parts: Parts) -> Vocabulary:
-    return parts.vocabulary
+def _name_files(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"one of the files from {names[0]} to {names[-1]}"
 
 
-def _n_documents(parts: Parts) -> int:
-    return len(parts.offsets) - 1
+def _summarize(part: Corpus) -> _Summary:
+    return _Summary(part.vocabulary, [len(part)], [_compute_checksum(part)])
 
 
-def _union(*parts: Vocabulary) -> Vocabulary:
-    return parts[0] if len(parts) == 1 else Vocabulary._union(parts)[0]
+def _join_summaries(*parts: _Summary) -> _Summary:
+    return _Summary(
+        unite_vocabularies([part.vocabulary for part in parts])[0],
+        [size for part in parts for size in part.n_documents],
+        [checksum for part in parts for checksum in part.checksums],
+    )
 
 
-def _renumbered(parts: Parts, vocabulary: Vocabulary) -> Shard:
-    new_ids = parts.vocabulary._spellings.encode(vocabulary._spellings.table)
-    return _rewritten(Shard(parts.ids, parts.offsets), new_ids)
+def _compute_checksum(part: Corpus) -> int:
+    words, checksum = get_spellings(part.vocabulary), 0
+    for array in (part.ids, part.offsets, words.text, words.offsets):
+        checksum = zlib.crc32(array.data, checksum)
+    return checksum
 
 
-def _rewritten(shard: Shard, new_ids: Ids) -> Shard:
+def _check_unchanged(name: str, expected: int, found: int) -> None:
+    if found != expected:
+        raise ValueError(
+            f"{name} has changed since it was read, and a worker that was lost had to read it "
+            "again. Read the corpus afresh, from input that stays as it is"
+        )
+
+
+def _check_vocabulary(names: list[str], checksums: list[int], whole: _Summary) -> Vocabulary:
+    for name, expected, found in zip(names, checksums, whole.checksums, strict=True):
+        _check_unchanged(name, expected, found)
+    return whole.vocabulary
+
+
+def _renumber_part(name: str, checksum: int, part: Corpus, vocabulary: Vocabulary) -> Shard:
+    _check_unchanged(name, checksum, _compute_checksum(part))
+    new_ids = get_spellings(part.vocabulary).encode(get_spellings(vocabulary).table)
+    return _rewrite_shard(Shard(part.ids, part.offsets), new_ids)
+
+
+def _rewrite_shard(shard: Shard, new_ids: Ids) -> Shard:
     sink = MemorySink()
-    _drop.rewrite(*shard, new_ids, sink)
-    return Shard(*sink.arrays())
+    sink.start(len(shard.ids))
+    # Work of size 0 stays in this thread, which is one of Dask's.
+    with Workers(size=0) as this_thread:
+        rewrite_into(sink, *shard, new_ids, this_thread)
+    return Shard(*sink.finish())

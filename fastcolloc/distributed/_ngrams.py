@@ -1,7 +1,7 @@
 """Counts n-grams on a cluster: the local plan, with a task for each pass.
 
 Each shard writes the records of all passes. A pass's task gathers its own from every shard, so
-it sees every occurrence of its n-grams, and can apply the floors as a local count does.
+it sees every occurrence of its n-grams, and can apply the minimum counts as a local count does.
 """
 
 from collections import defaultdict
@@ -11,18 +11,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import counts
 from .._kernels.text.packed_words import gather
 from .._util.aliases import Ids, Integers
 from .._util.arrays import cumulative_offsets
 from .._util.memory import Budget
 from .._util.workers import Workers
-from ..counts._ngram_passes import PartitionCounter, rows_of, size_of
-from ..counts._ngram_plan import Found, NgramOptions, Pass, plan
-from ..counts._partitions import Partitions
+from ..counts import (
+    Found,
+    NgramCounts,
+    NgramOptions,
+    PartitionCounter,
+    Partitions,
+    Pass,
+    count_bytes,
+    join_found_rows,
+    make_ngram_table,
+    plan_passes,
+)
 from . import _cluster
 from ._cluster import task
-from ._corpus import Shard, ShardedCorpus, checked, threads_a_task
+from ._corpus import Shard, ShardedCorpus, check_sharded, threads_a_task
 
 # A pass's task holds its records as they came, end to end, and sorted by word.
 _COPIES = 3
@@ -60,50 +68,50 @@ def count_ngrams(
     workers: int | None = None,
     progress: bool | None = None,
     memory: int | str | None = None,
-) -> counts.NgramCounts:
+) -> NgramCounts:
     """Count the n-grams of a sharded corpus. The table is local, and equal to a local count.
 
     Parameters
     ----------
     corpus : ShardedCorpus
     n, min_count, min_df, df, progress
-        As in `fastcolloc.count_ngrams`. The floors apply to the whole corpus.
+        As in `fastcolloc.count_ngrams`. The minimums apply to the whole corpus.
     workers : int, optional
         Threads for each task; 1 by default.
     memory : int or str, optional
         Working memory for each counting task; by default a quarter of a Dask thread's share.
     """
-    options = NgramOptions.checked(n, min_count, min_df, df)
-    client = checked(corpus)._client
+    options = NgramOptions.parse(n, min_count, min_df, df)
+    client = check_sharded(corpus)._client
     options.check_documents(len(corpus))
     job = _Job(len(corpus.vocabulary), options, threads_a_task(workers))
 
     def tally(prefix: tuple[int, ...], df: bool) -> _Tally:
         parts = [task(_tally, job, prefix, df)(shard) for shard in corpus._shards]
-        future = client.compute(_cluster.reduced(task(_add_tallies), parts))
+        future = client.compute(_cluster.reduce_in_tree(task(_add_tallies), parts))
         found = future.result()
         return _Tally(found.counts, found.df, future)
 
     share = corpus.n_tokens // (_cluster.TASKS_A_THREAD * _cluster.n_threads(client)) + 1
     capacity = min(options.capacity(_cluster.task_memory(client, memory)) // _COPIES, share)
-    steps = list(plan(tally, options, capacity))
-    tasks = _tasks_of([step for step in steps if isinstance(step, Pass)], corpus, job)
-    results = _cluster.results(client, tasks, "Counting", progress)
+    steps = list(plan_passes(tally, options, capacity))
+    tasks = _make_pass_tasks([step for step in steps if isinstance(step, Pass)], corpus, job)
+    results = _cluster.fetch_results(client, tasks, "Counting", progress)
     budget = Budget(None)
     found: list[Found] = []
     try:
         for step in steps:
             parts = next(results) if isinstance(step, Pass) else [step]
-            budget.spend(sum(map(size_of, parts)))
+            budget.spend(sum(map(count_bytes, parts)))
             found += parts
     finally:
         results.close()
     with Workers() as threads:
-        rows = rows_of(found, options, threads)
-    return counts.NgramCounts._of(corpus.vocabulary, rows, whole=options.whole)
+        rows = join_found_rows(found, options, threads)
+    return make_ngram_table(corpus.vocabulary, rows, whole=options.whole)
 
 
-def _tasks_of(passes: list[Pass[_Tally]], corpus: ShardedCorpus, job: _Job) -> list[Any]:
+def _make_pass_tasks(passes: list[Pass[_Tally]], corpus: ShardedCorpus, job: _Job) -> list[Any]:
     ranges: dict[tuple[int, ...], list[tuple[int, int]]] = defaultdict(list)
     for step in passes:
         ranges[step.prefix].append((step.first_word, step.first_word + len(step.sizes)))
@@ -151,9 +159,9 @@ def _scatter(
     width, df = job.options.record_width(prefix), job.options.df
     with Workers(job.threads, size=len(shard.ids)) as workers:
         partitions = Partitions(*shard, job.n_words, workers, prefix=prefix)
-        sizes = partitions.counts * (wanted & job.options.frequent(whole))
+        sizes = partitions.counts * (wanted & job.options.is_frequent(whole))
         records = np.empty((sizes.sum(), width), np.int32)
-        bounds = partitions.following(0, sizes, records, width - df)
+        bounds = partitions.scatter_following(0, sizes, records, width - df)
     if df:
         records.view(np.uint32)[:, -1] += np.uint32(first_document % 2**32)
     pieces = {}

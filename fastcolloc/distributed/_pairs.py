@@ -1,22 +1,32 @@
 """Counts window pairs on a cluster. Each shard counts its own, and tasks add up the rows."""
 
 from collections.abc import Iterator
-from typing import Any
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
 
-from .. import counts
-from .._util.aliases import Integers
+from .._util.aliases import Array, Floats, Integers
 from .._util.arrays import split_evenly
 from .._util.memory import Budget
 from .._util.workers import Workers
-from ..corpus._ids import word_counts
-from ..counts._count_pairs import RowBlock, count_rows, matrix_of, most_entries, table_of
-from ..counts._windows import WeightsLike, Window, WindowLike, parse_window
+from ..corpus import count_ids
+from ..counts import (
+    PairCounts,
+    RowBlock,
+    RowCounter,
+    WeightsLike,
+    Window,
+    WindowLike,
+    bound_pairs,
+    bound_row_offsets,
+    build_pair_table,
+    parse_window,
+    stack_rows,
+)
 from . import _cluster
 from ._cluster import task
-from ._corpus import Shard, ShardedCorpus, checked, threads_a_task
+from ._corpus import Shard, ShardedCorpus, check_sharded, threads_a_task
 
 # An entry takes 12 bytes, and is there three times while two blocks are being added.
 _BYTES_AN_ENTRY = 36
@@ -30,7 +40,7 @@ def count_pairs(
     workers: int | None = None,
     progress: bool | None = None,
     memory: int | str | None = None,
-) -> counts.PairCounts:
+) -> PairCounts:
     """Count the window pairs of a sharded corpus. The table is local, and equal to a local count.
 
     Parameters
@@ -42,43 +52,69 @@ def count_pairs(
         As in `count_ngrams` of this module.
     """
     settings = parse_window(window, weights)
-    client = checked(corpus)._client
-    threads, n_bytes = threads_a_task(workers), _cluster.task_memory(client, memory)
-    n_words = len(corpus.vocabulary)
-    entries = most_entries(corpus.vocabulary.counts, settings)
-    share = int(entries[-1]) // (_cluster.TASKS_A_THREAD * _cluster.n_threads(client)) + 1
-    ranges = split_evenly(entries, min(share, n_bytes // _BYTES_AN_ENTRY))
+    n_bytes = _cluster.task_memory(check_sharded(corpus)._client, memory)
+    rows = _ClusterRows(corpus, settings, threads_a_task(workers), n_bytes, progress)
+    return build_pair_table(corpus.vocabulary, len(corpus), settings, rows, Budget(None))
 
-    def count(integer_weights: Integers | None) -> tuple[Any, Integers]:
-        count_shard = task(_count_shard, n_words, settings, integer_weights, threads, n_bytes)
-        counted = [count_shard(shard) for shard in corpus._shards]
+
+class _ClusterRows:
+    """Gives the rows of the matrix as a local `RowCounter` does."""
+
+    def __init__(
+        self,
+        corpus: ShardedCorpus,
+        window: Window,
+        threads: int,
+        memory: int,
+        progress: bool | None,
+    ) -> None:
+        self._client, self._shards, self._progress = corpus._client, corpus._shards, progress
+        self._n_words = len(corpus.vocabulary)
+        self._settings = self._n_words, window, threads, memory
+        bounds = [task(_bound_shard, self._n_words, window)(shard) for shard in self._shards]
+        most_pairs = self._client.compute(_cluster.reduce_in_tree(task(_add_arrays), bounds))
+        largest_offsets = bound_row_offsets(most_pairs.result())
+        self.most_entries = int(largest_offsets[-1])
+        share = self.most_entries // (_cluster.TASKS_A_THREAD * _cluster.n_threads(self._client))
+        self._ranges = split_evenly(largest_offsets, min(share + 1, memory // _BYTES_AN_ENTRY))
+        self.focus_counts = np.zeros(self._n_words, np.int64)
+
+    def count(
+        self, weights: Integers | None, known_offsets: Array | None = None
+    ) -> Iterator[RowBlock]:
+        counted = [task(_count_shard, *self._settings, weights)(shard) for shard in self._shards]
+        add_blocks = task(_add_blocks, self._n_words)
         tasks = [
-            _cluster.reduced(task(_add_blocks, n_words), [task(_block, *rows)(c) for c in counted])
-            for rows in ranges
+            _cluster.reduce_in_tree(add_blocks, [task(_cut_block, *rows)(part) for part in counted])
+            for rows in self._ranges
         ]
-        focus_counts = [np.empty(0, np.int64)]
+        results = _cluster.fetch_results(self._client, tasks, "Counting", self._progress)
+        for (block, focus_counts), (first, last) in zip(results, self._ranges, strict=True):
+            self.focus_counts[first:last] = focus_counts
+            yield block
 
-        def blocks() -> Iterator[RowBlock]:
-            for block, some_counts in _cluster.results(client, tasks, "Counting", progress):
-                focus_counts.append(some_counts)
-                yield block
 
-        return matrix_of(blocks(), entries[-1], Budget(None)), np.concatenate(focus_counts)
+def _bound_shard(n_words: int, window: Window, shard: Shard) -> Floats:
+    return bound_pairs(*shard, count_ids(shard.ids, n_words), window)
 
-    return table_of(corpus.vocabulary, len(corpus), settings, count)
+
+def _add_arrays(*parts: Array) -> Array:
+    return reduce(np.add, parts)
 
 
 def _count_shard(
-    n_words: int, window: Window, weights: Integers | None, threads: int, memory: int, shard: Shard
+    n_words: int, window: Window, threads: int, memory: int, weights: Integers | None, shard: Shard
 ) -> tuple[RowBlock, Integers]:
+    budget = Budget(memory)
     with Workers(threads) as workers:
-        matrix, focus_counts = count_rows(
-            *shard, word_counts(shard.ids, n_words), window, workers, Budget(memory), weights
-        )
-    return (matrix.indptr, matrix.indices, matrix.data), focus_counts
+        rows = RowCounter(*shard, count_ids(shard.ids, n_words), window, workers, budget)
+        matrix = stack_rows(rows.count(weights), rows.most_entries, np.int64, budget)
+    return (matrix.indptr, matrix.indices, matrix.data), rows.focus_counts
 
 
-def _block(first: int, last: int, counted: tuple[RowBlock, Integers]) -> tuple[RowBlock, Integers]:
+def _cut_block(
+    first: int, last: int, counted: tuple[RowBlock, Integers]
+) -> tuple[RowBlock, Integers]:
     (offsets, columns, sums), focus_counts = counted
     entries = slice(offsets[first], offsets[last])
     # Copies, so that Dask can free or spill them without the rest.

@@ -9,13 +9,9 @@ from typing import Any, NamedTuple
 
 from fsspec.utils import read_block
 
-from ..corpus import Corpus
-from ..corpus._saved import Parts
-from ..encoding._inputs import is_missing
-from ..readers._decode import find_compression
-from ..readers._options import ReadOptions
-from ..readers._read import read_piece
-from ..readers._sources import File
+from ..corpus import Corpus, encode_contents, make_corpus
+from ..encoding import is_missing
+from ..readers import File, ReadOptions, find_compression, read_piece
 
 LARGEST_SHARD = 128 << 20
 SMALLEST_SPLIT = 1 << 20
@@ -54,17 +50,17 @@ def split_into_shards(
     yield shard
 
 
-def encode_extents(options: ReadOptions, workers: int, extents: list[Extent]) -> Parts:
+def encode_extents(options: ReadOptions, workers: int, extents: list[Extent]) -> Corpus:
     pieces = (read_piece(_opened(extent), options) for extent in extents)
-    return Corpus._encode(pieces, options.text, workers, False)._parts
+    return make_corpus(encode_contents(pieces, options.text, workers, False))
 
 
-def encode_values(options: dict[str, Any], values: Any) -> Parts:
+def encode_values(options: dict[str, Any], values: Any) -> Corpus:
     """A partition of a Dask collection, which holds texts or token lists."""
     values = values.tolist() if hasattr(values, "tolist") else list(values)
     if isinstance(next((value for value in values if not is_missing(value)), ""), str):
-        return Corpus.from_texts(values, **options, progress=False)._parts
-    return Corpus.from_tokens(values, progress=False)._parts
+        return Corpus.from_texts(values, **options, progress=False)
+    return Corpus.from_tokens(values, progress=False)
 
 
 def _as_workers_see(file: File) -> File:

@@ -1,4 +1,4 @@
-"""Pieces of text to the parts of a corpus.
+"""Pieces of text to word ids.
 
 Each thread numbers the words that it meets in a table of its own. Once all is read, the tables
 are merged, each distinct word is respelt once, and the ids are rewritten in their final order.
@@ -14,14 +14,13 @@ from .._kernels.text.breaks import Assembler, Break
 from .._kernels.text.scanner import Tokenizer
 from .._kernels.text.token_encoder import TokenEncoder
 from .._util.aliases import Ids, Integers
-from .._util.arrays import blocks, cumulative_offsets
+from .._util.arrays import blocks
 from .._util.workers import Workers, once_per_thread
-from ..corpus._saved import Parts, Sources
-from ..corpus._sinks import Sink
-from ..corpus._spellings import Spellings, collect_spellings, merge, token_encoder
-from ..corpus._vocabulary import Vocabulary
 from ._pieces import Job, Piece, RunningText, Tokens, analysed, split_into_jobs
+from ._sinks import Sink
+from ._spellings import Spellings, merge_spellings, number_by_count
 from ._tokenizers import TextOptions
+from ._tokens import collect_spellings, make_token_encoder
 
 TOKENS_AT_A_TIME = 1 << 18
 _WORDS_AT_A_TIME = 1 << 14
@@ -37,10 +36,20 @@ class _Block(NamedTuple):
     piece: int
 
 
-def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink: Sink) -> Parts:
+class Encoded(NamedTuple):
+    """What encoding gives beside the ids, which go to a sink."""
+
+    words: Spellings
+    counts: Integers
+    # For each piece, its file or None, and its number of documents.
+    sources: list[str | None]
+    n_documents: Integers
+
+
+def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink: Sink) -> Encoded:
     names: list[str | None] = []
     by_paragraph = False
-    verbatim, respelt = token_encoder(), token_encoder()
+    verbatim, respelt = make_token_encoder(), make_token_encoder()
     own_tokenizer = once_per_thread(
         lambda: Tokenizer(
             whitespace_only=options.whitespace_only, keep_punctuation=options.punctuation == "keep"
@@ -77,7 +86,7 @@ def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink
         workers.advance(len(block.stream))
 
     encoders = list(dict.fromkeys(encoder for encoder, _ in origins))
-    vocabulary, final_ids = _final_words(encoders, verbatim, options.respell)
+    words, counts, final_ids = _final_words(encoders, verbatim, options.respell)
     assembler = Assembler(
         punctuation_is_gap=options.punctuation == "gap", blank_line_ends_document=by_paragraph
     )
@@ -90,9 +99,7 @@ def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink
             sink.append(ids, ends)
             n_documents[index] += len(ends)
         workers.advance(len(stream))
-    if not names or None in names:
-        return sink.finish(vocabulary)
-    return sink.finish(vocabulary, Sources(tuple(map(str, names)), cumulative_offsets(n_documents)))
+    return Encoded(words, counts, names, n_documents)
 
 
 def _blocks_of(
@@ -104,25 +111,25 @@ def _blocks_of(
 
 def _final_words(
     encoders: list[_Encoder], verbatim: _Encoder, respell: Callable[..., Sequence[object]]
-) -> tuple[Vocabulary, dict[_Encoder, Ids]]:
-    """The vocabulary, and what each encoder's ids become: final ids or breaks."""
+) -> tuple[Spellings, Integers, dict[_Encoder, Ids]]:
+    """The words, their counts, and what each encoder's ids become: final ids or breaks."""
     met = {encoder: _words_of(encoder) for encoder in encoders or [verbatim]}
     table = next(iter(met)).words
-    words, merged = merge([spellings for spellings, _ in met.values()], table)
+    words, merged = merge_spellings([spellings for spellings, _ in met.values()], table)
     places = dict(zip(met, merged, strict=True))
     if raw := [encoder for encoder in met if encoder is not verbatim]:
         words, respelt = _respelt(words, table, respell)
         places |= {encoder: respelt[places[encoder]] for encoder in raw}
 
-    # Breaks count from the end, so four more places take them in and give them back.
+    # Break codes are negative, so they index four extra slots at the end, where each is itself.
     breaks = np.arange(min(Break), 0, dtype=np.int32)
     counts = np.zeros(len(words) + len(breaks), np.int64)
     for encoder, ids in places.items():
         np.add.at(counts, ids, met[encoder][1])
-    everything = Vocabulary._of(words, counts[: len(words)], fixed=False)
-    vocabulary, new_ids = everything._commonest_first(everything.counts > 0)
+    counts = counts[: len(words)]
+    words, counts, new_ids = number_by_count(words, counts, counts > 0)
     final = np.append(new_ids, breaks)
-    return vocabulary, {encoder: final[ids] for encoder, ids in places.items()}
+    return words, counts, {encoder: final[ids] for encoder, ids in places.items()}
 
 
 def _words_of(encoder: _Encoder) -> tuple[Spellings, Integers]:
@@ -136,7 +143,7 @@ def _respelt(
     words: Spellings, table: WordTable, respell: Callable[..., Sequence[object]]
 ) -> tuple[Spellings, Ids]:
     """The words with their new spellings added, and each one's place among them, or its break."""
-    encoder = token_encoder()
+    encoder = make_token_encoder()
     places = np.arange(len(words), dtype=np.int32)
     changed = np.zeros(len(words), np.bool_)
     for block in blocks(len(words), _WORDS_AT_A_TIME):
@@ -145,6 +152,6 @@ def _respelt(
             places[block] = encoder.encode(respelt)
             changed[block] = places[block] >= 0
     if changed.any():
-        words, (_, added) = merge([words, collect_spellings(encoder)[0]], table)
+        words, (_, added) = merge_spellings([words, collect_spellings(encoder)[0]], table)
         places[changed] = added[places[changed]]
     return words, places

@@ -10,7 +10,7 @@ import numpy as np
 
 from .._util import checks
 from .._util.arrays import blocks
-from ..corpus._spellings import refuse_text
+from ._tokens import refuse_text
 
 _ROWS_AT_A_TIME = 1024
 # How each library gives some rows of a column as Python objects.

@@ -9,8 +9,10 @@ from typing import Any, TypeAlias
 from .._kernels.text.breaks import Break
 from .._util import checks
 from .._util.aliases import Token
+from .._util.errors import Message, Option
 from .._util.unicode import nfc
 from ._kiwi import KiwiAnalyser, is_kiwi
+from ._tokens import list_record_fields
 
 _INNER_APOSTROPHE = re.compile(r"’(?<=[^\n]’)")
 _WORD_CHARACTER = re.compile(r"\w")
@@ -28,11 +30,11 @@ class BadTaggedToken(ValueError):
     """A token of tagged text that is not one form and one tag."""
 
     def __init__(self, token: str, cause: str) -> None:
-        super().__init__(token, cause)
+        super().__init__(Message(f"the token {token[:60]!r} ", cause))
         self.token, self.cause = token, cause
 
-    def __str__(self) -> str:
-        return f"the token {self.token[:60]!r} {self.cause}"
+    def __reduce__(self) -> tuple[Any, ...]:
+        return BadTaggedToken, (self.token, self.cause)
 
 
 def is_punctuation(form: str) -> bool:
@@ -113,8 +115,11 @@ def parse_text_options(
         )
     if punctuation == "drop" and name != "words" and not isinstance(analyser, KiwiAnalyser):
         raise ValueError(
-            "punctuation='drop' needs a tokenizer that tells punctuation from words, such as "
-            "'words'. With this one, name what to take out: corpus.drop([',', '.'], close=True)"
+            Message(
+                Option("punctuation", "drop"),
+                " needs a tokenizer that tells punctuation from words, such as 'words'. "
+                "With this one, name what to take out: corpus.drop([',', '.'], close=True)",
+            )
         )
     return TextOptions(analyser, name == "whitespace", lowercase, punctuation)
 
@@ -122,7 +127,8 @@ def parse_text_options(
 def _analyse_with(function: Any, texts: Iterable[str]) -> Iterator[Iterable[Token]]:
     for text in texts:
         tokens = function(nfc(text))
-        if isinstance(tokens, str | bytes) or not isinstance(tokens, Iterable):
+        is_list = isinstance(tokens, Iterable) and not isinstance(tokens, str | bytes)
+        if not is_list or list_record_fields(tokens):
             raise TypeError(
                 f"tokenizer must return a list of tokens; it returned {checks.describe(tokens)}"
             )
@@ -133,7 +139,11 @@ def _form_and_tag(token: str, separator: str) -> tuple[str, str]:
     form, _, tag = token.rpartition(separator)
     if not (form and tag):
         raise BadTaggedToken(
-            token, f"is not form{separator}TAG. Give it a tag, or name another separator="
+            token,
+            Message(
+                f"is not form{separator}TAG. Give it a tag, or name another ",
+                Option("separator", ...),
+            ),
         )
     if "+" in form and _JOINED_MORPHEME.match(form.partition(separator)[2]):
         raise BadTaggedToken(

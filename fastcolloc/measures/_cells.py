@@ -1,14 +1,13 @@
 """Contingency tables: a cell for each way in which the words can be present or absent."""
 
-from collections.abc import Iterator
 from functools import reduce
-from itertools import combinations
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._util.aliases import Floats
-from ._registry import Subcounts, WordCounts, floats
+from ..scoring import Subcounts, WordCounts, list_subpatterns
+from ._arithmetic import floats
 
 _SMALLEST = np.finfo(np.float64).tiny
 _JUST_ABOVE_MINUS_ONE = np.nextafter(-1.0, 0.0)
@@ -20,7 +19,7 @@ def pattern_counts(
     """The count of every subset of the slots. Bit k of its index says whether it holds slot k."""
     n = len(word_counts)
     counts = {0: total, 2**n - 1: count} | {1 << k: c for k, c in enumerate(word_counts)}
-    for slots in subpatterns(n):
+    for slots in list_subpatterns(n):
         if subcounts is None or slots not in subcounts:
             raise ValueError(
                 f"with {n} words this measure needs subcounts, the count of each sub-pattern; "
@@ -29,12 +28,6 @@ def pattern_counts(
             )
         counts[sum(1 << k for k in slots)] = subcounts[slots]
     return [floats(counts[subset]) for subset in range(2**n)]
-
-
-def subpatterns(n: int) -> Iterator[tuple[int, ...]]:
-    """Each choice of two or more of n slots, short of all of them."""
-    for size in range(2, n):
-        yield from combinations(range(n), size)
 
 
 def observed_cells(
@@ -57,7 +50,7 @@ def expected_cells(observed: list[Floats]) -> list[Floats]:
     products: list[Floats] = []
     rest = observed
     for _ in range(n):
-        # Sums over the slots that are done are shared by those to come.
+        # Each round sums one slot out of `rest`, so that the next round has half the cells to add.
         absent, present = rest[::2], rest[1::2]
         margins = [reduce(np.add, absent), reduce(np.add, present)]
         products = [p * margin for margin in margins for p in products] if products else margins
@@ -103,7 +96,7 @@ def _without(slot: int, n_cells: int) -> list[int]:
 
 
 def _at_least(values: Floats, floor: float, larger: np.ufunc = np.maximum) -> Floats:
-    """Few values are ever below the floor, and looking costs a fifth of what raising does."""
+    """`larger(values, floor)`, skipped if no value is below it: looking is five times as quick."""
     is_above = np.minimum.reduce(values, None, initial=np.inf) >= floor
     return floats(values if is_above else larger(values, floor))
 

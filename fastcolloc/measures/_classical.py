@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._util.aliases import Floats
+from ..scoring import WordCounts, register_measure
+from ._arithmetic import floats, logarithm, nan_if_unseen, product
 from ._information import observed_over_expected, pmi
-from ._registry import WordCounts, floats, logarithm, measure, nan_if_unseen, product
 
 
 def _expected(word_counts: WordCounts, total: ArrayLike) -> Floats:
@@ -15,7 +16,7 @@ def _expected(word_counts: WordCounts, total: ArrayLike) -> Floats:
     return nan_if_unseen(chance, word_counts)
 
 
-@measure()
+@register_measure()
 def t_score(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """(f - E) / sqrt(f), which favours frequent combinations.
 
@@ -28,7 +29,7 @@ def t_score(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floa
     return floats((count - _expected(word_counts, total)) / np.sqrt(count))
 
 
-@measure()
+@register_measure()
 def z_score(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """(f - E) / sqrt(E).
 
@@ -41,7 +42,7 @@ def z_score(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floa
     return floats((floats(count) - expected) / np.sqrt(expected))
 
 
-@measure()
+@register_measure()
 def local_mi(
     count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2
 ) -> Floats:
@@ -56,7 +57,7 @@ def local_mi(
     return count * (score if count.all() else np.where(np.isneginf(score), 0, score))
 
 
-@measure()
+@register_measure()
 def mi3(count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2) -> Floats:
     """log(f³ / E): PMI with more weight on the count.
 
@@ -69,7 +70,7 @@ def mi3(count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: fl
     return logarithm(observed_over_expected(count * count * count, word_counts, total), base)
 
 
-@measure()
+@register_measure()
 def dice(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """The count over the mean of the marginals: from 0 to 1.
 
@@ -82,7 +83,7 @@ def dice(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     return nan_if_unseen(score, word_counts)
 
 
-@measure()
+@register_measure()
 def log_dice(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """14 + log2(dice). It does not depend on N, so it compares across corpora.
 

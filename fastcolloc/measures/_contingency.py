@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from .._kernels.numeric.hypergeometric import log_right_tails
 from .._util.aliases import Floats
+from ..scoring import Subcounts, WordCounts, log_of_base, register_measure
+from ._arithmetic import floats, nan_if_unseen
 from ._cells import (
     cell_entropy,
     divergence,
@@ -15,10 +17,9 @@ from ._cells import (
     squared_distance,
     symmetric_sum,
 )
-from ._registry import Subcounts, WordCounts, floats, log_of_base, measure, nan_if_unseen
 
 
-@measure(shortest=2)
+@register_measure(shortest=2)
 def log_likelihood(
     count: ArrayLike,
     word_counts: WordCounts,
@@ -46,7 +47,7 @@ def log_likelihood(
     return nan_if_unseen(score, word_counts)
 
 
-@measure(shortest=2)
+@register_measure(shortest=2)
 def chi_squared(
     count: ArrayLike,
     word_counts: WordCounts,
@@ -67,7 +68,7 @@ def chi_squared(
     return nan_if_unseen(score, word_counts)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def fisher(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """Fisher's exact test: -log10 of the chance of this count or more. It never overflows.
 
@@ -88,7 +89,7 @@ def fisher(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Float
     return nan_if_unseen(np.abs(tails) / math.log(10), word_counts)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def average_mi(
     count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2
 ) -> Floats:
@@ -104,7 +105,7 @@ def average_mi(
     return nan_if_unseen(divergence(observed, expected_cells(observed)) / scale, word_counts)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def normalized_mi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """`average_mi` over the entropy of the four cells: from 0 to 1.
 
@@ -120,7 +121,7 @@ def normalized_mi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -
     return nan_if_unseen(np.minimum(score, 1), word_counts)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def jaccard(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """The share of both words among the occurrences of either, f / (f1 + f2 - f).
 
@@ -133,7 +134,7 @@ def jaccard(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floa
     return nan_if_unseen(both / (first_only + second_only + both), word_counts)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def delta_p_forward(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """How much likelier the second word is with the first than without it: from -1 to 1.
 
@@ -147,7 +148,7 @@ def delta_p_forward(count: ArrayLike, word_counts: WordCounts, total: ArrayLike)
     return nan_if_unseen(score, word_counts)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def delta_p_backward(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """How much likelier the first word is with the second than without it: from -1 to 1.
 
@@ -159,7 +160,7 @@ def delta_p_backward(count: ArrayLike, word_counts: WordCounts, total: ArrayLike
     return floats(delta_p_forward(count, (word_counts[1], word_counts[0]), total))
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def log_odds(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """The natural log of the odds ratio, with a half added to each cell.
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from .._util.aliases import Array, Floats
 from .._util.arrays import blocks
+from ..scoring import Subcounts, WordCounts, register_measure
+from ._arithmetic import floats, logarithm, nan_if_unseen, product
 from ._cells import pattern_counts
-from ._registry import Subcounts, WordCounts, floats, logarithm, measure, nan_if_unseen, product
 
 # The chance that the true document frequency lies below the bound of `conservative_npmi`.
 _RISK = 0.001
@@ -27,7 +28,7 @@ def observed_over_expected(count: ArrayLike, word_counts: WordCounts, total: Arr
     return observed / (chance if chance.all() else np.where(chance == 0, np.nan, chance))
 
 
-@measure()
+@register_measure()
 def frequency(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """The count itself.
 
@@ -39,7 +40,7 @@ def frequency(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Fl
     return np.array(count, np.float64)
 
 
-@measure()
+@register_measure()
 def information(
     count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2
 ) -> Floats:
@@ -53,7 +54,7 @@ def information(
     return logarithm(floats(total) / floats(count), base)
 
 
-@measure()
+@register_measure()
 def entropy(
     count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2
 ) -> Floats:
@@ -74,7 +75,7 @@ def entropy(
     return count / floats(total) * (surprise if count.all() else np.where(count == 0, 0, surprise))
 
 
-@measure("si2")
+@register_measure("si2")
 def pmi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2) -> Floats:
     """Pointwise mutual information, log(f / E). For more than two words it is also called SI2.
 
@@ -88,7 +89,7 @@ def pmi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: fl
     return logarithm(observed_over_expected(count, word_counts, total), base)
 
 
-@measure()
+@register_measure()
 def ppmi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: float = 2) -> Floats:
     """Positive PMI, max(pmi, 0).
 
@@ -100,7 +101,7 @@ def ppmi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, base: f
     return floats(np.maximum(pmi(count, word_counts, total, base=base), 0))
 
 
-@measure("nsi2", shortest=2)
+@register_measure("nsi2", shortest=2)
 def npmi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """PMI over its largest possible value: from -1/(n - 1) for never to 1 for always together.
 
@@ -120,7 +121,7 @@ def npmi(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     return floats(score)
 
 
-@measure(shortest=2)
+@register_measure(shortest=2)
 def conservative_npmi(
     count: ArrayLike, word_counts: WordCounts, total: ArrayLike, *, df: ArrayLike
 ) -> Floats:
@@ -139,7 +140,7 @@ def conservative_npmi(
     return npmi(floats(count) * _trust(np.asarray(df)), word_counts, total)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def npmi_arithmetic(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """The mean of PMI over each word's information: 1 at the most.
 
@@ -151,7 +152,7 @@ def npmi_arithmetic(count: ArrayLike, word_counts: WordCounts, total: ArrayLike)
     return _over_information(count, word_counts, total, lambda s, x, y: (s / x + s / y) / 2)
 
 
-@measure(shortest=2, longest=2)
+@register_measure(shortest=2, longest=2)
 def npmi_geometric(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) -> Floats:
     """PMI over the geometric mean of the two words' information: 1 at the most.
 
@@ -163,7 +164,7 @@ def npmi_geometric(count: ArrayLike, word_counts: WordCounts, total: ArrayLike) 
     return _over_information(count, word_counts, total, lambda s, x, y: s / np.sqrt(x * y))
 
 
-@measure(shortest=2)
+@register_measure(shortest=2)
 def si1(
     count: ArrayLike,
     word_counts: WordCounts,
@@ -198,7 +199,7 @@ def si1(
     return nan_if_unseen(sum(logarithm(ratio, base) for ratio in ratios), word_counts)
 
 
-@measure(shortest=2)
+@register_measure(shortest=2)
 def nsi1(
     count: ArrayLike,
     word_counts: WordCounts,

@@ -1,6 +1,9 @@
 """Pictures of rankings and pair tables. Needs the extra `plot`."""
 
+from ..storage import publish as _publish
 from ._charts import bars, heatmap
 from ._network import network
 
 __all__ = ["bars", "heatmap", "network"]
+
+_publish(globals())

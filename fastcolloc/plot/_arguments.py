@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from .._util import checks
-from ..counts import Ranking
+from .._util.errors import Message, Option
+from ..results import Ranking
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,7 +17,13 @@ def take_best_rows(ranking: object, top: int | None) -> Ranking:
             "Make one with fc.collocations or a table's rank method"
         )
     if not len(ranking):
-        raise ValueError("ranking has no rows to draw. Lower min_count, or loosen its filters")
+        raise ValueError(
+            Message(
+                "ranking has no rows to draw. Lower ",
+                Option("min_count"),
+                ", or loosen its filters",
+            )
+        )
     return ranking if top is None else ranking[: checks.integer("top", top, 1)]
 
 

@@ -8,8 +8,10 @@ import numpy as np
 from .._util import checks, display
 from .._util.aliases import Floats
 from .._util.arrays import concatenate_ranges
-from ..counts import PairCounts, Ranking
-from ..measures._registry import MeasureLike, resolve
+from ..corpus import explain_unknown_word, find_named_words
+from ..counts import PairCounts, gather_row_ids
+from ..results import Ranking
+from ..scoring import MeasureLike, resolve_measure
 from ._arguments import prepare_axes, take_best_rows
 from ._labels import prepare_labels
 
@@ -79,10 +81,10 @@ def heatmap(
             f"pairs must be a PairCounts; found {checks.describe(pairs)}. "
             "Make one with fc.count_pairs(corpus)"
         )
-    ids = _ids_of(pairs, words)
-    scores = np.ma.masked_invalid(_scores_among(pairs, ids, measure))
+    ids = _find_ids(pairs, words)
+    scores = np.ma.masked_invalid(_score_pairs_among(pairs, ids, measure))
     (name, *labels), style = prepare_labels(
-        [resolve(measure).name, *(pairs.vocabulary[i] for i in ids)]
+        [resolve_measure(measure).name, *(pairs.vocabulary[i] for i in ids)]
     )
     side = 0.35 * len(ids) + _INCHES_A_LETTER * max(map(display.width, labels))
     side = min(max(side, 3), _MOST_INCHES)
@@ -100,19 +102,19 @@ def heatmap(
     return ax
 
 
-def _ids_of(pairs: PairCounts, words: Iterable[str]) -> list[int]:
+def _find_ids(pairs: PairCounts, words: Iterable[str]) -> list[int]:
     ids: list[int] = []
     for word in checks.strings("words", words):
-        matches = np.flatnonzero(pairs.vocabulary._matching([word], "words")).tolist()
+        matches = find_named_words(pairs.vocabulary, [word], "words").tolist()
         if not matches:
-            raise ValueError(pairs.vocabulary._explain_unknown(word))
+            raise ValueError(explain_unknown_word(pairs.vocabulary, word))
         ids += matches
     if not ids:
         raise ValueError("words must name at least one word; found none")
     return list(dict.fromkeys(ids))
 
 
-def _scores_among(pairs: PairCounts, ids: list[int], measure: MeasureLike) -> Floats:
+def _score_pairs_among(pairs: PairCounts, ids: list[int], measure: MeasureLike) -> Floats:
     places = np.full(len(pairs.vocabulary), -1)
     places[ids] = range(len(ids))
     matrix = pairs.matrix
@@ -121,7 +123,7 @@ def _scores_among(pairs: PairCounts, ids: list[int], measure: MeasureLike) -> Fl
     keep = np.zeros(len(pairs), np.bool_)
     keep[entries] = places[matrix.indices[entries]] >= 0
     among = pairs.filter(keep)
-    focus, context = places[among._ids_at(np.arange(len(among)))].T
+    focus, context = places[gather_row_ids(among)].T
     scores = np.full((len(ids), len(ids)), np.nan)
     scores[focus, context] = among.score(measure)
     return scores

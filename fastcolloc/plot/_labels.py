@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from .._util import checks, display
+from .._util.errors import warn
 
 _WIDEST_LABEL = 40
 _HANGUL = re.compile("[\u3131-\u318e\uac00-\ud7a3]")
@@ -31,10 +31,9 @@ def prepare_labels(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
         if font := _font_with(hangul):
             style["fontfamily"] = [*matplotlib.rcParams["font.family"], font]
         else:
-            warnings.warn(
+            warn(
                 "no installed font has Hangul, so it is drawn as boxes. Install Noto Sans KR or "
                 "NanumGothic (on Debian, Ubuntu and Colab: apt install fonts-nanum)",
-                stacklevel=3,
             )
             # Or Matplotlib would warn again for each syllable.
             labels = [_HANGUL.sub("□", label) for label in labels]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._util import display
-from ..counts import Ranking
+from ..results import Ranking
 from ._arguments import check_axes, prepare_axes, take_best_rows
 from ._labels import prepare_labels
 from ._layout import lay_out
@@ -43,7 +43,7 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
         )
     places = {word: place for place, word in enumerate(words)}
     arrows: dict[tuple[int, int], float] = {}
-    for row, strength in zip(rows, _strengths(rows), strict=True):
+    for row, strength in zip(rows, _compute_strengths(rows), strict=True):
         for ends in pairwise(places[word] for word in row.words):
             arrows.setdefault(ends, strength)
     if not arrows:
@@ -89,7 +89,7 @@ def network(ranking: Ranking, *, top: int | None = 40, ax: "Axes | None" = None)
     return ax
 
 
-def _strengths(rows: Ranking) -> list[float]:
+def _compute_strengths(rows: Ranking) -> list[float]:
     """From 1 for the first row's score to 0 for the last row's."""
     levels = np.cumsum(np.append(0, rows.scores[1:] != rows.scores[:-1]))
     return list(1 - levels / max(levels[-1], 1))

@@ -1,5 +1,18 @@
 """Files to a corpus, one module a format."""
 
-from ._read import read
+from ._decode import find_compression, read_lines
+from ._options import FORMATS, ReadOptions, parse_read_options
+from ._read import read, read_piece
+from ._sources import File, list_files
 
-__all__ = ["read"]
+__all__ = [
+    "FORMATS",
+    "File",
+    "ReadOptions",
+    "find_compression",
+    "list_files",
+    "parse_read_options",
+    "read",
+    "read_lines",
+    "read_piece",
+]

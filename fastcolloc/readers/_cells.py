@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from typing import Any
 
-from ..encoding._pieces import Texts, Tokens
+from .._util.errors import Message, Option
+from ..encoding import Texts, Tokens
 from ._sources import File
 
 _MOST_COLUMNS_LISTED = 40
@@ -29,7 +30,10 @@ def find_column(column: str, names: Sequence[str], file: File, line: int | None)
     if len(places) > 1:
         found = " and ".join(f"{names[place]!r} (number {place + 1})" for place in places)
         raise file.error(
-            line, f"column={column!r} could be {found}. Spell one exactly, or rename it"
+            line,
+            Message(
+                Option("column", column), f" could be {found}. Spell one exactly, or rename it"
+            ),
         )
     return places[0] if places else None
 
@@ -38,8 +42,14 @@ def no_such_column(column: object, names: Sequence[str], file: File, hint: str =
     shown = [repr(name if len(name) <= 60 else f"{name[:60]}…") for name in names]
     if len(shown) > _MOST_COLUMNS_LISTED:
         shown[_MOST_COLUMNS_LISTED:] = [f"and {len(names) - _MOST_COLUMNS_LISTED:,} more"]
-    problem = "name the text's column with column=" if column is None else f"no column {column!r}"
-    return file.error(None, f"{problem}; its columns are {', '.join(shown) or 'none'}{hint}")
+    problem = (
+        Message("name the text's column with ", Option("column", ...))
+        if column is None
+        else f"no column {column!r}"
+    )
+    return file.error(
+        None, Message(problem, f"; its columns are {', '.join(shown) or 'none'}{hint}")
+    )
 
 
 def is_token_list(cell: object) -> bool:

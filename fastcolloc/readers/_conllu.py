@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from .. import encoding as _encoding
 from .._kernels.text.breaks import Break
 from .._util.aliases import Token
-from ..encoding import _pieces
-from ..encoding._pieces import Tokens
-from ..encoding._tokenizers import is_punctuation
+from .._util.errors import Message, Option
+from ..encoding import Tokens, is_punctuation
 from ._decode import read_lines
 from ._options import ReadOptions
 from ._sources import File
@@ -23,7 +23,13 @@ def read_piece(file: File, options: ReadOptions) -> Tokens:
     if isinstance(options.token, int) or isinstance(options.tag, int):
         raise file.error(
             None,
-            "CoNLL-U's columns go by name: token='form' or 'lemma', and tag='upos', 'xpos' or None",
+            Message(
+                "CoNLL-U's columns go by name: ",
+                Option("token", "form"),
+                " or 'lemma', and ",
+                Option("tag", "upos"),
+                ", 'xpos' or None",
+            ),
         )
     sentences = _sentences(file, options, options.token, options.tag)
     return Tokens(sentences, file.name, verbatim=False)
@@ -36,7 +42,7 @@ def _sentences(
     marks_punctuation = options.text.punctuation != "keep"
     sentence: list[Token | Break] = []
     any_specified = any_unspecified = False
-    for number, line in enumerate(read_lines(file, options.codec, _pieces.LONGEST_TOKEN), 1):
+    for number, line in enumerate(read_lines(file, options.codec, _encoding.LONGEST_TOKEN), 1):
         line = line.strip()
         if line.startswith("#"):
             continue
@@ -49,8 +55,11 @@ def _sentences(
         if len(fields) != _N_FIELDS or "" in fields[1:5]:
             raise file.error(
                 number,
-                f"a word of CoNLL-U has {_N_FIELDS} fields with tabs between them, none empty; "
-                f"found {sum(map(bool, fields))}. For other columns, use format='vertical'",
+                Message(
+                    f"a word of CoNLL-U has {_N_FIELDS} fields with tabs between them, none "
+                    f"empty; found {sum(map(bool, fields))}. For other columns, use ",
+                    Option("format", "vertical"),
+                ),
             )
         if not fields[0].isdecimal():
             if _NO_WORD.fullmatch(fields[0]):
@@ -70,6 +79,6 @@ def _sentences(
         else:
             sentence.append((word, fields[tag_place]))
     if any_unspecified and not any_specified:
-        raise file.error(None, "it has no lemmas. Read it with token='form'")
+        raise file.error(None, Message("it has no lemmas. Read it with ", Option("token", "form")))
     if sentence:
         yield sentence

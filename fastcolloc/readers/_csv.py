@@ -11,9 +11,10 @@ from contextlib import suppress
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
+from .. import encoding as _encoding
 from .._util import checks
-from ..encoding import _pieces
-from ..encoding._pieces import Texts, Tokens
+from .._util.errors import Message, Option
+from ..encoding import Texts, Tokens
 from ._cells import cells_to_piece, find_column, folded, is_token_list, no_such_column
 from ._decode import read_chunks
 from ._options import ReadOptions
@@ -24,8 +25,9 @@ _LINES_SEARCHED = 50
 _FIELD_SIZE_LIMIT = 2**31 - 1
 # The separator of a table with one column, in which no one need have quoted a comma.
 _NO_SEPARATOR = "\ufeff"
-_CLOSE_QUOTES = (
-    "Double the quotes inside a cell or, if this file quotes no cells, read it with quoted=False"
+_CLOSE_QUOTES = Message(
+    "Double the quotes inside a cell or, if this file quotes no cells, read it with ",
+    Option("quoted", False),
 )
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _NUMPY_ARRAY = re.compile(rf"\[(?:{_STRING})(?:\s+(?:{_STRING}))+\]")
@@ -42,8 +44,10 @@ def read_piece(file: File, options: ReadOptions) -> Texts | Tokens:
         len(options.separator) > 1 or options.separator in '"\r\n'
     ):
         raise ValueError(
-            "separator must be one character, and no quote or line break; "
-            f"found {options.separator!r}"
+            Message(
+                Option("separator"),
+                f" must be one character, and no quote or line break; found {options.separator!r}",
+            )
         )
     # The limit belongs to the process. It is not put back, since another thread may be reading.
     csv.field_size_limit(max(csv.field_size_limit(), _FIELD_SIZE_LIMIT))
@@ -55,19 +59,19 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
     before, short = 0, (-1, 0)
     header = None
 
-    def error(cause: str) -> ValueError:
-        return file.error((header.last_line if header else 0) + before + 1, cause)
+    def error(cause: str, advice: str = "") -> ValueError:
+        return file.error((header.last_line if header else 0) + before + 1, cause, advice)
 
     def batches() -> Iterator[list[str]]:
         """Watches for a row that never ends. Doing so line by line would slow every file."""
-        size, longest = 0, _pieces.LONGEST_LINE
-        for batch in _pieces.line_batches(read_chunks(file, options.codec), file.name, longest):
+        size, longest = 0, _encoding.LONGEST_LINE
+        for batch in _encoding.line_batches(read_chunks(file, options.codec), file.name, longest):
             start = before
             yield batch
             in_one_row = header is not None and before == start
             size = size + sum(map(len, batch)) + len(batch) if in_one_row else 0
             if size > longest + 1:
-                raise error(f"the row has more than {longest:,} characters. {_CLOSE_QUOTES}")
+                raise error(f"the row has more than {longest:,} characters", _CLOSE_QUOTES)
 
     lines = map(operator.add, chain.from_iterable(batches()), repeat("\n"))
     head: list[str] = []
@@ -108,7 +112,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
             before = rows.line_num
     except csv.Error as cause:
         raise error(
-            f"a quote opens a cell and is not closed at the cell's end ({cause}). {_CLOSE_QUOTES}"
+            f"a quote opens a cell and is not closed at the cell's end ({cause})", _CLOSE_QUOTES
         ) from cause
 
 

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import IO
 
+from .. import encoding as _encoding
+from .._util.errors import Message, Option
 from .._util.files import COMPRESSIONS
-from ..encoding import _pieces
 from ._sources import File
 
 _HEAD = 512
@@ -49,8 +50,11 @@ def parse_encoding(encoding: object) -> str:
         "".encode(encoding)  # type: ignore[arg-type]
     except (LookupError, TypeError, ValueError):
         raise ValueError(
-            "encoding must name a text encoding, such as 'utf-8', 'cp949', 'cp1252' or 'utf-16'; "
-            f"found {encoding!r}"
+            Message(
+                Option("encoding"),
+                " must name a text encoding, such as 'utf-8', 'cp949', 'cp1252' or 'utf-16'; "
+                f"found {encoding!r}",
+            )
         ) from None
     return codecs.lookup(str(encoding)).name.removesuffix("-sig")
 
@@ -97,12 +101,12 @@ def read_chunks(file: File, codec: str) -> Iterator[str]:
             yield text.replace("\ufeff", "") if "\ufeff" in text else text
             if not data:
                 return
-            data = stream.read(_pieces.JOB_SIZE)
+            data = stream.read(_encoding.JOB_SIZE)
 
 
-def read_lines(file: File, codec: str, longest: int = _pieces.LONGEST_LINE) -> Iterator[str]:
+def read_lines(file: File, codec: str, longest: int = _encoding.LONGEST_LINE) -> Iterator[str]:
     """The lines of a file, without their ends."""
-    return chain.from_iterable(_pieces.line_batches(read_chunks(file, codec), file.name, longest))
+    return chain.from_iterable(_encoding.line_batches(read_chunks(file, codec), file.name, longest))
 
 
 def _decoder(codec: str, errors: str = "strict") -> io.IncrementalNewlineDecoder:
@@ -120,14 +124,16 @@ def _check_head(file: File, head: bytes, codec: str) -> None:
     if not codec.startswith(marked):
         raise file.error(
             None,
-            f"it starts with the byte-order mark of {marked}, so it is not {codec} text. "
-            f"Read it with encoding={marked!r}",
+            f"it starts with the byte-order mark of {marked}, so it is not {codec} text",
+            Message("Read it with ", Option("encoding", marked)),
         )
     if 8 * head.count(0) > len(head) + 8 and not codec.startswith(("utf-16", "utf-32")):
         raise file.error(
             None,
-            f"it is full of NUL bytes, so it is not {codec} text. If it is text at all, "
-            "try encoding='utf-16-le' or 'utf-16-be'",
+            f"it is full of NUL bytes, so it is not {codec} text",
+            Message(
+                "If it is text at all, try ", Option("encoding", "utf-16-le"), " or 'utf-16-be'"
+            ),
         )
 
 
@@ -142,8 +148,12 @@ def _undecodable(
             line = _line_at(stream, codec, n_bytes - len(error.object) + error.start)
     return file.error(
         line,
-        f"it is not {codec} text ({found}). Name its encoding, such as encoding='cp949' "
-        "(Korean Windows), 'cp1252' (Western Windows) or 'utf-16'",
+        f"it is not {codec} text ({found})",
+        Message(
+            "Name its encoding, such as ",
+            Option("encoding", "cp949"),
+            " (Korean Windows), 'cp1252' (Western Windows) or 'utf-16'",
+        ),
     )
 
 
@@ -151,7 +161,7 @@ def _line_at(stream: IO[bytes], codec: str, offset: int) -> int | None:
     decoder, line = _decoder(codec, "ignore"), 1
     try:
         stream.seek(0)
-        while data := stream.read(min(offset, _pieces.JOB_SIZE)):
+        while data := stream.read(min(offset, _encoding.JOB_SIZE)):
             offset -= len(data)
             line += decoder.decode(data, final=not offset).count("\n")
     except (OSError, ValueError):

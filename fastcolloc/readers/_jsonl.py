@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from .. import encoding as _encoding
 from .._util import checks
-from ..encoding import _pieces
-from ..encoding._pieces import Texts, Tokens
+from ..encoding import Texts, Tokens
 from ._cells import cells_to_piece, find_column, is_token_list, no_such_column
 from ._decode import read_lines
 from ._options import ReadOptions
@@ -27,7 +27,7 @@ def _cells(file: File, options: ReadOptions) -> Iterator[Any]:
     kind: type | None = None
     found = False
     other_keys: dict[str, None] | None = None
-    lines = map(str.strip, read_lines(file, options.codec, _pieces.LONGEST_LINE))
+    lines = map(str.strip, read_lines(file, options.codec, _encoding.LONGEST_LINE))
     for number, line in enumerate(lines, 1):
         try:
             record, end = decode(line)

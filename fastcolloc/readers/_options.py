@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._util import checks
-from ..encoding._tokenizers import TextOptions, Tokenizer, parse_text_options
+from .._util.errors import Message, Option
+from ..encoding import TextOptions, Tokenizer, parse_text_options
 from ._decode import find_compression, parse_encoding
 from ._sources import File
 
@@ -96,8 +97,12 @@ def parse_read_options(
             name, file = formats.popitem()
             served = [repr(other) for other, options in FORMATS.items() if option in options]
             raise ValueError(
-                f"{option}= is for the formats {', '.join(served)}, but {file.name} is read as "
-                f"{name!r}. Leave it out, or name the format with format="
+                Message(
+                    Option(option, ...),
+                    f" is for the formats {', '.join(served)}, but {file.name} is read as "
+                    f"{name!r}. Leave it out, or name the format with ",
+                    Option("format", ...),
+                )
             )
 
     if formats and "tokenizer" not in usable:
@@ -130,13 +135,17 @@ def _column_number(name: str, value: object, other: str) -> int:
         raise TypeError(
             f"{name} must be {other}, or a column's number; found {checks.describe(value)}"
         )
-    return checks.integer(f"{name}, as a column's number,", value, 1)
+    return checks.integer(name, value, 1)
 
 
 def _tag_separator(separator: str | None) -> str:
     if separator is not None and separator.split() != [separator]:
         raise ValueError(
-            f"separator must hold no white space, which divides tokens; found {separator!r}. "
-            "For one token a line, use format='vertical'"
+            Message(
+                Option("separator"),
+                f" must hold no white space, which divides tokens; found {separator!r}. For one "
+                "token a line, use ",
+                Option("format", "vertical"),
+            )
         )
     return separator or "/"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from .._util import checks
-from ..encoding._pieces import Texts, Tokens
+from ..encoding import Texts, Tokens
 from ._cells import cells_to_piece, find_column, is_token_list, no_such_column
 from ._decode import decompressed
 from ._options import ReadOptions

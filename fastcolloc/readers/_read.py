@@ -6,9 +6,8 @@ from typing import IO, TypeAlias
 
 from .._util.files import PathLike
 from .._util.workers import count_usable_cores
-from ..corpus import Corpus
-from ..encoding._pieces import Piece
-from ..encoding._tokenizers import BadTaggedToken, Tokenizer
+from ..corpus import Corpus, encode_contents, make_corpus
+from ..encoding import BadTaggedToken, Piece, Tokenizer
 from . import _conllu, _csv, _jsonl, _parquet, _text, _vertical
 from ._options import ReadOptions, parse_read_options
 from ._sources import File, list_files
@@ -111,7 +110,7 @@ def read(
         workers = max(count_usable_cores() - 1, 1)
     pieces = (read_piece(file, options) for file in files)
     try:
-        return Corpus._encode(pieces, options.text, workers, progress, out)
+        return make_corpus(encode_contents(pieces, options.text, workers, progress, out))
     except BadTaggedToken as error:
         raise _text.located(error, files, options) from None
 

@@ -7,12 +7,13 @@ import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import PurePath, PurePosixPath
 from typing import IO, Any
 
 from .._util import checks
+from .._util.errors import FileError
 
 _WILDCARD = re.compile(r"[*?[]")
 
@@ -47,8 +48,19 @@ class File:
         """False for a stream, and for a pipe that has a path."""
         return self.stream is None and (self.filesystem is not None or os.path.isfile(self.name))
 
-    def error(self, line: int | None, cause: str) -> ValueError:
-        return ValueError(f"{self.name}{f', line {line}' if line else ''}: {cause}")
+    def error(self, line: int | None, cause: str, advice: str = "") -> FileError:
+        return FileError(self.name, line, cause, advice)
+
+    def stat_local_files(self) -> Iterator[os.stat_result]:
+        """The files on this machine that the bytes come from, as far as that can be told."""
+        if self.stream is not None:
+            with suppress(AttributeError, OSError, ValueError):
+                yield os.fstat(self.stream.fileno())
+            return
+        # A chained URL, such as zip://a.txt::texts.zip, may have a local file for any link.
+        for link in {self.name, *self.name.split("::")}:
+            with suppress(OSError, ValueError):
+                yield os.stat(os.path.expanduser(re.sub("^(file|local)://", "", link)))
 
 
 def list_files(source: object) -> list[File]:

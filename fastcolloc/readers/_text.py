@@ -3,8 +3,7 @@
 import sys
 from collections.abc import Iterable
 
-from ..encoding._pieces import RunningText
-from ..encoding._tokenizers import BadTaggedToken
+from ..encoding import BadTaggedToken, RunningText
 from ._decode import read_chunks, read_lines
 from ._options import ReadOptions
 from ._sources import File
@@ -23,5 +22,5 @@ def located(error: BadTaggedToken, files: Iterable[File], options: ReadOptions) 
             continue
         for number, line in enumerate(read_lines(file, options.codec, sys.maxsize), 1):
             if error.token in line and error.token in line.split():
-                return file.error(number, str(error))
-    return suspects[0].error(None, str(error)) if len(suspects) == 1 else ValueError(str(error))
+                return file.error(number, error.args[0])
+    return suspects[0].error(None, *error.args) if len(suspects) == 1 else ValueError(*error.args)

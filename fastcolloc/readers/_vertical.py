@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from .. import encoding as _encoding
 from .._kernels.text.breaks import Break
 from .._util.aliases import Token
-from ..encoding import _pieces
-from ..encoding._pieces import Tokens
-from ..encoding._tokenizers import is_punctuation
+from .._util.errors import Message, Option
+from ..encoding import Tokens, is_punctuation
 from ._decode import read_lines
 from ._options import ReadOptions
 from ._sources import File
@@ -40,7 +40,7 @@ def _items(file: File, options: ReadOptions) -> Iterator[Token | Break]:
     marks_punctuation = options.text.punctuation != "keep"
     in_sentence = False
     n_columns = 0
-    for number, line in enumerate(read_lines(file, options.codec, _pieces.LONGEST_TOKEN), 1):
+    for number, line in enumerate(read_lines(file, options.codec, _encoding.LONGEST_TOKEN), 1):
         stripped = line.strip()
         if not stripped:
             if not in_sentence:
@@ -63,8 +63,15 @@ def _items(file: File, options: ReadOptions) -> Iterator[Token | Break]:
             missing = tag if token <= len(fields) < tag else token
             raise file.error(
                 number,
-                f"{stripped[:60]!r} has no column {missing}. Give the columns' numbers with "
-                "token= and tag=, or tag=None for no tags",
+                Message(
+                    f"{stripped[:60]!r} has no column {missing}. Give the columns' numbers with ",
+                    Option("token", ...),
+                    " and ",
+                    Option("tag", ...),
+                    ", or ",
+                    Option("tag", None),
+                    " for no tags",
+                ),
             )
         word = _unescaped(fields[token - 1])
         if marks_punctuation and is_punctuation(word):

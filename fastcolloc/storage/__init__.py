@@ -1,6 +1,25 @@
-"""Saves and loads corpora, tables and phrase mergers. docs/file-format.md defines the files."""
+"""The one way to save, load and pickle. docs/file-format.md defines what is written.
 
-from .._array_file import is_ours as is_saved
-from ._kinds import load, save
+An object turns itself into a `Record` of plain arrays and attributes, and back. A file and a
+pickle both hold that record, so neither depends on the names in our code.
+"""
 
-__all__ = ["is_saved", "load", "save"]
+from ._array_file import ArrayFile, Writer, is_saved, open_writer, write_record
+from ._files import load, save, saved_as
+from ._record import Record
+from ._storable import Storable, publish, restore
+
+__all__ = [
+    "ArrayFile",
+    "Record",
+    "Storable",
+    "Writer",
+    "is_saved",
+    "load",
+    "open_writer",
+    "publish",
+    "restore",
+    "save",
+    "saved_as",
+    "write_record",
+]

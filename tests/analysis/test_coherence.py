@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from support import block_sizes, documents, split, tiny_blocks, workers
 
 import fastcolloc as fc
-from fastcolloc.analysis import _cooccurrence
+from fastcolloc.analysis import _sliding_windows
 from fastcolloc.analysis._association import association
 from fastcolloc.analysis._coherence import coherence
 
@@ -28,7 +28,7 @@ measures = st.sampled_from(["npmi", "uci", "umass"])
 
 @contextmanager
 def tiny_tasks(size):
-    with tiny_blocks(size), mock.patch.object(_cooccurrence, "WINDOWS_A_TASK", size):
+    with tiny_blocks(size), mock.patch.object(_sliding_windows, "WINDOWS_A_TASK", size):
         yield
 
 

@@ -33,7 +33,8 @@ def test_equals_the_reference(a, b, min_count, min_df, threads, block):
             math.copysign(g2, row.count_a / size_a - row.count_b / size_b), abs=1e-9
         )
         rates = (row.count_a or 0.5) / size_a, (row.count_b or 0.5) / size_b
-        assert row.log_ratio == pytest.approx(math.log2(rates[0] / rates[1]))
+        log_ratio = math.log2(rates[0] / rates[1])
+        assert row.log_ratio == pytest.approx(log_ratio if log_ratio * row.score > 0 else 0)
 
 
 def test_rare_is_not_absent():

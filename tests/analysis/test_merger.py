@@ -14,7 +14,8 @@ from support import block_sizes, documents, split, tiny_blocks, workers
 
 import fastcolloc as fc
 from fastcolloc.analysis import _merge_corpus
-from fastcolloc.analysis._phrases import POLICIES, PhraseMerger
+from fastcolloc.analysis._merger import POLICIES, PhraseMerger
+from fastcolloc.search import _phrase_list
 
 policies = st.sampled_from(POLICIES)
 delimiters = st.sampled_from(["_", "", " · "])
@@ -65,7 +66,11 @@ def check(docs, phrases, policy, delimiter="_", threads=2, block=1000):
     assert list(pickle.loads(pickle.dumps(merger)).merge_all(map(iter, docs))) == expected
 
     corpus, wanted = fc.Corpus.from_tokens(docs), fc.Corpus.from_tokens(expected)
-    with tiny_blocks(block), mock.patch.object(_merge_corpus, "TOKENS_A_TASK", block):
+    with (
+        tiny_blocks(block),
+        mock.patch.object(_merge_corpus, "_IDS_AT_A_TIME", block),
+        mock.patch.object(_phrase_list, "TOKENS_A_TASK", block),
+    ):
         merged = merger.merge_all(corpus, workers=threads)
         found = merger.spans(corpus, workers=threads)
     assert list(zip(*found, strict=True)) == [(i, *s) for i, own in enumerate(spans) for s in own]
@@ -207,7 +212,7 @@ def test_errors(call, error, message):
 def test_damaged_state_is_refused(rows):
     words = PhraseMerger([("a", "b")])._spellings
     with pytest.raises(ValueError, match="padded with -1"):
-        PhraseMerger._of(words, np.array(rows, np.int32), "best", "_")
+        PhraseMerger.__new__(PhraseMerger)._set_up(words, np.array(rows, np.int32), "best", "_")
 
 
 def test_real_text_loses_nothing(data):

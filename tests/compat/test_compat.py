@@ -16,8 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import block_sizes, split, tiny_blocks
 
-from fastcolloc import _array_file
-from fastcolloc.compat import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases, _counts
+from fastcolloc import storage
+from fastcolloc.compat import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases, _candidates
 
 SAVED = Path(__file__).parents[1] / "saved"
 TEA = split("cup of tea | cup of tea | of cup tea")
@@ -54,7 +54,7 @@ def assert_same_output(ours, theirs, text):
 def test_equals_gensim_bit_for_bit(first, second, other, options, block):
     theirs = gensim_phrases.Phrases(first, **options)
     theirs.add_vocab(second)
-    with tiny_blocks(block), mock.patch.object(_counts, "TOKENS_AT_A_TIME", block):
+    with tiny_blocks(block), mock.patch.object(_candidates, "TOKENS_AT_A_TIME", block):
         ours = Phrases(map(iter, first), **options)
         assert ours.vocab == gensim_phrases.Phrases(first, **options).vocab
         ours.add_vocab(second)
@@ -186,7 +186,10 @@ def test_a_failed_batch_adds_nothing():
         raise OSError("cut off")
 
     model = Phrases(TEA)
-    with mock.patch.object(_counts, "TOKENS_AT_A_TIME", 2), pytest.raises(OSError, match="cut off"):
+    with (
+        mock.patch.object(_candidates, "TOKENS_AT_A_TIME", 2),
+        pytest.raises(OSError, match="cut off"),
+    ):
         model.add_vocab(failing())
     assert (model.vocab, model.corpus_word_count) == (Phrases(TEA).vocab, 9)
 
@@ -248,20 +251,20 @@ def test_files_from_the_first_version_still_open():
     ],
 )
 def test_a_forged_file_is_refused(tmp_path, name, value):
-    file = _array_file.ArrayFile(SAVED / "phrases.fc")
-    arrays, attributes = dict(file._arrays), file.attributes
+    file = storage.ArrayFile(SAVED / "phrases.fc")
+    arrays, attributes = dict(file.arrays), file.attributes
     if name in arrays:
         arrays[name] = np.array(value, arrays[name].dtype)
     else:
         attributes[name] = value
-    _array_file.write(tmp_path / "model", file.kind, attributes, arrays)
+    storage.write_record(tmp_path / "model", file.kind, storage.Record(arrays, attributes))
     with pytest.raises(ValueError, match="is damaged"):
         Phrases.load(tmp_path / "model")
 
 
 def test_other_files_are_refused(tmp_path):
     gensim_phrases.Phrases(TEA).save(str(tmp_path / "pickle"))
-    _array_file.write(tmp_path / "corpus", "corpus", {}, {})
+    storage.write_record(tmp_path / "corpus", "corpus", storage.Record())
     (tmp_path / "short").write_bytes((SAVED / "phrases.fc").read_bytes()[:-9])
     for name, message in [("pickle", "FrozenPhrases"), ("corpus", "fc.load"), ("short", "damaged")]:
         with pytest.raises(ValueError, match=message):

@@ -93,7 +93,7 @@ def test_a_failed_update_changes_nothing(counter):
     with pytest.raises(OSError, match="lost"):
         counter.update(failing())
     with (
-        mock.patch.object(fc.Vocabulary, "_union", side_effect=MemoryError),
+        mock.patch.object(type(counter.result()), "_add_up", side_effect=MemoryError),
         pytest.raises(MemoryError),
     ):
         counter.update([list("abcdefgh")])
@@ -110,14 +110,14 @@ def test_a_counter_keeps_no_text():
 
 
 def test_a_counter_adds_each_row_a_bounded_number_of_times():
-    add, n_added = fc.NgramCounts._sum, []
+    add, n_added = fc.NgramCounts._add_up, []
 
     def recording(tables):
         n_added.append(sum(map(len, tables)))
         return add(tables)
 
     counter = fc.NgramCounter()
-    with mock.patch.object(fc.NgramCounts, "_sum", staticmethod(recording)):
+    with mock.patch.object(fc.NgramCounts, "_add_up", staticmethod(recording)):
         for batch in range(200):
             counter.update([[f"{batch}.{i}" for i in range(101)]])
         assert len(counter.result()) == 20_000

@@ -20,7 +20,7 @@ VALUES = [*NUMBERS, *REALS, 10**400, None, True, "", "document", "npmi", "<i8", 
 
 
 def seeds():
-    return [path.read_bytes()[64:] for path in sorted(SAVED.iterdir())]
+    return [path.read_bytes()[64:] for path in sorted(SAVED.glob("*.fc"))]
 
 
 def parts_of(data):
@@ -111,7 +111,7 @@ def use_table(table):
         else:
             repr(ranking)
     table.filter(min_count=2, maximal=True)
-    if table._whole and not table._has_subcounts:
+    if table._contents.whole and not table._has_subcounts:
         with suppress(OverflowError):
             assert ((table + table).counts >= 0).all()
     if isinstance(table, fc.PairCounts):

@@ -97,7 +97,8 @@ def test_the_longest_token(tmp_path):
 )
 def test_the_longest_line(name, head, line, tmp_path):
     text = "x" * (2000 - len(line.format("")))
-    with mock.patch.multiple(_pieces, LONGEST_LINE=2000, JOB_SIZE=64):
+    limits = {"LONGEST_LINE": 2000, "JOB_SIZE": 64}
+    with mock.patch.multiple(_pieces, **limits), mock.patch.multiple(fc.encoding, **limits):
         (tmp_path / name).write_text(head + (line.format(text) + "\n") * 3)
         assert list(fc.read(tmp_path / name, column="text")) == [[text]] * 3
         (tmp_path / name).write_text(head + line.format(text + "x"))

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from support import NEW_YORK
 
 import fastcolloc as fc
-from fastcolloc.counts import _export, _ranking
+from fastcolloc import results
+from fastcolloc.results import _listing
 
 pd = pytest.importorskip("pandas")
 pq = pytest.importorskip("pyarrow.parquet")
@@ -26,9 +27,9 @@ def ranking_of(*words):
     return fc.collocations([list(words)], min_count=1)
 
 
-def written(write, ranking):
+def written(extension, ranking):
     file = io.BytesIO()
-    write(ranking._parts(), file)
+    results.write_table(ranking, file, extension)
     return file.getvalue()
 
 
@@ -72,15 +73,15 @@ def test_tags_extra_columns_and_clashing_names():
 def test_an_empty_ranking_keeps_its_columns():
     assert list(MIXED[:0].to_pandas().columns) == COLUMNS
     assert MIXED[:0].to_arrow().schema == MIXED.to_arrow().schema
-    assert written(_export.write_tsv, MIXED[:0]).decode().split() == COLUMNS
+    assert written(".tsv", MIXED[:0]).decode().split() == COLUMNS
     assert "(no rows)" in MIXED[:0]._repr_html_()
 
 
 def test_files_in_many_parts_are_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(_ranking, "_ROWS_A_PART", 2)
+    monkeypatch.setattr(_listing, "_ROWS_A_PART", 2)
     records = MIXED.to_arrow().to_pylist()
-    assert pq.read_table(io.BytesIO(written(_export.write_parquet, MIXED))).to_pylist() == records
-    assert list(map(json.loads, written(_export.write_jsonl, MIXED).splitlines())) == records
+    assert pq.read_table(io.BytesIO(written(".parquet", MIXED))).to_pylist() == records
+    assert list(map(json.loads, written(".jsonl", MIXED).splitlines())) == records
     MIXED.to_csv(tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.DictReader(file)) == [
@@ -98,7 +99,7 @@ def test_csv_for_excel(tmp_path):
 
 @given(st.text("=+-@'\" ;,\t\r\na물", min_size=1, max_size=6))
 def test_no_cell_is_a_formula_and_the_word_can_be_recovered(word):
-    text = written(_export.write_csv, ranking_of(word, "z")).decode("utf-8-sig")
+    text = written(".csv", ranking_of(word, "z")).decode("utf-8-sig")
     for separator in ",;":
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator):
             assert not any(cell.lstrip().startswith(tuple("=+-@")) for cell in row)
@@ -109,7 +110,7 @@ def test_no_cell_is_a_formula_and_the_word_can_be_recovered(word):
 def test_controls_and_surrogates_stay_text():
     word = "\x1b[2J\t\n\x9b\u202e\ud800"
     ranking = ranking_of(word, "z")
-    tsv, jsonl = (written(w, ranking).decode() for w in (_export.write_tsv, _export.write_jsonl))
+    tsv, jsonl = (written(w, ranking).decode() for w in (".tsv", ".jsonl"))
     assert tsv.splitlines()[1].split("\t")[3] == r"\x1b[2J\t\n\x9b\u202e\ud800"
     assert jsonl.rstrip().isprintable()
     assert json.loads(jsonl)["word_1"] == word
@@ -119,7 +120,7 @@ def test_controls_and_surrogates_stay_text():
 
 def test_json_has_null_for_a_score_that_is_no_number():
     ranking = fc.collocations([["a", "b"]], measure=lambda c, w, n: c * float("inf"), min_count=1)
-    assert json.loads(written(_export.write_jsonl, ranking))["score"] is None
+    assert json.loads(written(".jsonl", ranking))["score"] is None
 
 
 def test_html_is_escaped_and_cut_short():

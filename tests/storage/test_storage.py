@@ -17,7 +17,8 @@ from hypothesis import given
 from support import assert_same_table, block_sizes, documents, tiny_blocks
 
 import fastcolloc as fc
-from fastcolloc import _array_file
+from fastcolloc._kernels.system.mapping import MappedFile
+from fastcolloc.storage import _array_file
 
 SAVED = Path(__file__).parents[1] / "saved"
 DOCS = [
@@ -52,7 +53,7 @@ def assert_same(found, expected):
         assert list(found.merge_all(DOCS)) == list(expected.merge_all(DOCS))
     else:
         assert_same_table(found, expected)
-        assert found._whole == expected._whole
+        assert found._contents.whole == expected._contents.whole
         if "subpatterns" in repr(expected):
             assert found.score("si1").tolist() == expected.score("si1").tolist()
 
@@ -85,7 +86,7 @@ def test_any_corpus_and_its_tables(tmp_path_factory, docs, block):
     path = tmp_path_factory.getbasetemp() / "any.fc"
     corpus = fc.Corpus.from_tokens(docs)
     for thing in (corpus, fc.count_ngrams(corpus, (1, 3)), fc.count_pairs(corpus, 2)):
-        with tiny_blocks(block), mock.patch.object(_array_file, "_CHECKED_BYTES", 100 * block):
+        with tiny_blocks(block), mock.patch.object(_array_file, "_BYTES_A_CHECKSUM", 100 * block):
             fc.save(thing, path)
             assert_same(fc.load(path), thing)
 
@@ -96,7 +97,7 @@ def test_arrays_are_mapped(tmp_path):
     for array in (fc.load(tmp_path / "corpus").ids, fc.load(tmp_path / "pairs").matrix.indices):
         while isinstance(array, np.ndarray):
             array = array.base
-        assert isinstance(array.obj, mmap.mmap)
+        assert isinstance(array.obj, mmap.mmap | MappedFile)
 
 
 @given(documents, block_sizes)

@@ -10,6 +10,7 @@ class TokenEncoder:
         self,
         as_tokens: Callable[[object, int], Iterable[object]],
         as_token: Callable[[object, int], Token],
+        reads_tags: bool = True,
     ) -> None: ...
     @property
     def words(self) -> WordTable: ...

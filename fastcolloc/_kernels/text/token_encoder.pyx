@@ -17,7 +17,7 @@ from ..containers.word_table cimport Span, WordTable
 
 import numpy as np
 
-from . import breaks
+from . import breaks, tagged_word
 
 
 cdef enum:
@@ -27,6 +27,7 @@ cdef enum:
 
 
 cdef object Break = breaks.Break
+cdef object TaggedWord = tagged_word.TaggedWord
 
 
 @cython.final
@@ -35,12 +36,14 @@ cdef class TokenEncoder:
 
     The two callbacks deal with everything else. `as_tokens(document, index)` is given each
     document that is no list and returns its tokens; `as_token(token, index)` is given each
-    token of another kind and returns a pair. `index` is the document's.
+    token of another kind and returns a pair. `index` is the document's. A TaggedWord is a pair
+    too, unless `reads_tags` is false.
     """
 
     cdef readonly WordTable words
     cdef object as_tokens
     cdef object as_token
+    cdef bint reads_tags
     cdef Py_ssize_t n_documents
     cdef Buffer stream
     # For each word up to the last tagged one, the bytes of its tag and slash; 0 without a tag.
@@ -51,10 +54,11 @@ cdef class TokenEncoder:
     cdef Span spans[BATCH]
     cdef position_t pending_suffixes[BATCH]
 
-    def __init__(self, as_tokens, as_token):
+    def __init__(self, as_tokens, as_token, bint reads_tags=True):
         self.words = WordTable()
         self.as_tokens = as_tokens
         self.as_token = as_token
+        self.reads_tags = reads_tags
 
     def __dealloc__(self):
         free(self.stream.data)
@@ -105,10 +109,14 @@ cdef class TokenEncoder:
         return 0
 
     cdef inline int put_token(self, token) except -1:
-        cdef Py_ssize_t start = self.text.size
+        cdef Py_ssize_t start = self.text.size, tag_size = 0
         if isinstance(token, str):
             append_text(&self.text, token)
-            return self.put_span(start, self.text.size, 0)
+            if type(token) is TaggedWord and self.reads_tags:
+                tag_size = token.tag_size
+                tag_size = min(max(tag_size, 0), <Py_ssize_t>self.text.size - start)
+                self.pending_tags = True
+            return self.put_span(start, self.text.size, tag_size)
         if token is None:
             return self.put_break(GAP)
         if type(token) is Break:

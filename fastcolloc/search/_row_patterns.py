@@ -1,4 +1,4 @@
-"""Looks for many given patterns in a corpus at once."""
+"""Looks for many given n-grams, or parts of them such as `x _ z`, in one sweep."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,7 +9,7 @@ import numpy as np
 from .._kernels.containers.trie import Trie
 from .._kernels.search.trie_matcher import Matcher
 from .._util.aliases import Ids, Integers
-from .._util.arrays import blocks
+from .._util.arrays import blocks, cumulative_offsets
 from .._util.memory import Budget
 from .._util.workers import Workers
 from ..corpus import Corpus
@@ -20,10 +20,16 @@ _POSITIONS_A_TASK = 1 << 20
 _ROWS_AT_A_TIME = 1 << 15
 # A node's edge, in a table that is a quarter full at worst and is copied when it grows.
 _BYTES_AN_EDGE = 96
+# A cursor that lies past any array, so that its node is skipped.
+_SKIP = 2**62
 
 
-class Patterns:
-    """Some slots of some rows of ids. Each distinct pattern, and each prefix of one, is a node."""
+class PatternSet:
+    """The patterns to look for in the next sweep over a corpus: as many as the budget holds.
+
+    A pattern is a row of word ids, of which some slots may be left free. The patterns lie in a
+    trie, so each distinct one, and each prefix of one, has the number of a node.
+    """
 
     def __init__(self, corpus: Corpus, workers: Workers, budget: Budget) -> None:
         self._corpus, self._workers = corpus, workers
@@ -32,15 +38,15 @@ class Patterns:
         self._capacity = budget.working // (_BYTES_AN_EDGE + 16 * workers.count)
 
     @property
-    def full(self) -> bool:
+    def is_full(self) -> bool:
         return self._trie.n_nodes >= self._capacity
 
-    def blocks(self, n_rows: int, nodes_a_row: int) -> Iterator[slice]:
-        """Runs of rows that are small beside the budget."""
+    def split_rows(self, n_rows: int, nodes_a_row: int) -> Iterator[slice]:
+        """Blocks of rows so small that adding one cannot take the set far over its budget."""
         return blocks(n_rows, max(min(_ROWS_AT_A_TIME, self._capacity // (4 * nodes_a_row)), 1))
 
     def add(self, rows: Ids, slots: Sequence[int]) -> Ids:
-        """Each row's node. The slots between those named are free."""
+        """Add these slots of each row as a pattern, and return each row's node."""
         offsets = [slot - slots[0] for slot in slots]
         patterns = np.full((len(rows), offsets[-1] + 1), -1, np.int32)
         patterns[:, offsets] = rows[:, slots]
@@ -51,14 +57,28 @@ class Patterns:
         self._trie = Trie()
         self._shapes.clear()
 
-    def tallies(self) -> Integers:
+    def count_by_stripe(self) -> Integers:
         """How often each node occurs in each thread's stripe of the corpus."""
         tallies = np.zeros((self._workers.count, self._trie.n_nodes), np.int64)
-        self.sweep(tallies)
+        self._sweep(tallies)
         return tallies
 
-    def sweep(self, cursors: Integers, neighbours: Ids | None = None) -> None:
-        """Run `Matcher.sweep` over each stripe, with its own row of `cursors`."""
+    def gather_neighbours(self, tallies: Integers, nodes: slice, sizes: Integers) -> Ids:
+        """The ids before and after each occurrence of some nodes: by node, then as in the corpus.
+
+        `tallies` is what `count_by_stripe` gave. `sizes` holds the count of each of `nodes`, or 0
+        to leave it out.
+        """
+        offsets = cumulative_offsets(sizes)
+        in_earlier_stripes = np.cumsum(tallies[:, nodes], axis=0) - tallies[:, nodes]
+        cursors = np.full(tallies.shape, _SKIP)
+        cursors[:, nodes] = np.where(sizes, offsets[:-1] + in_earlier_stripes, _SKIP)
+        neighbours = np.empty((offsets[-1], 2), np.int32)
+        self._sweep(cursors, neighbours)
+        return neighbours
+
+    def _sweep(self, cursors: Integers, neighbours: Ids | None = None) -> None:
+        """Match each thread's stripe of the corpus, with its own row of `cursors`."""
         corpus = self._corpus
         shapes = np.zeros(max(self._shapes, default=0) + 1, np.uint8)
         shapes[list(self._shapes)] = 1
@@ -88,23 +108,23 @@ def count_patterns(
     """
     budget.spend(sum(8 * len(rows) * len(choices) for rows, choices in wanted))
     results = [{s: np.empty(len(rows), np.int64) for s in choices} for rows, choices in wanted]
-    patterns = Patterns(corpus, workers, budget)
+    patterns = PatternSet(corpus, workers, budget)
     # Parts of the results that hold nodes, until a sweep turns those into counts.
     waiting: list[Integers] = []
 
-    def settle() -> None:
-        counts = patterns.tallies().sum(axis=0)
+    def count_waiting() -> None:
+        counts = patterns.count_by_stripe().sum(axis=0)
         workers.run(lambda part: np.copyto(part, counts[part]), waiting)
         waiting.clear()
         patterns.clear()
 
     for (rows, choices), result in zip(wanted, results, strict=True):
-        for block in patterns.blocks(len(rows), len(choices) + rows.shape[1]):
+        for block in patterns.split_rows(len(rows), len(choices) + rows.shape[1]):
             for slots in choices:
                 result[slots][block] = patterns.add(rows[block], slots)
                 waiting.append(result[slots][block])
-            if patterns.full:
-                settle()
+            if patterns.is_full:
+                count_waiting()
     if waiting:
-        settle()
+        count_waiting()
     return results

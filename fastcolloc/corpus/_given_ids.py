@@ -1,4 +1,4 @@
-"""A caller's integer ids to the parts of a corpus."""
+"""A caller's integer ids to the contents of a corpus."""
 
 from typing import Any
 
@@ -6,39 +6,37 @@ import numpy as np
 
 from .._kernels.count.partition import count_words
 from .._util import checks
-from .._util.aliases import Array, Ids, Integers
+from .._util.aliases import Array, Integers
 from .._util.arrays import blocks
-from .._util.workers import Workers
-from ._saved import Parts
-from ._sinks import MemorySink, Sink
-from ._spellings import Numbers
-from ._vocabulary import Vocabulary, distinct_spellings
+from ..encoding import MemorySink, NumberSpellings, Sink
+from ._contents import Contents, count_ids, finish_contents
+from ._vocabulary import make_vocabulary, parse_word_list
 
 LARGEST_ID = 2**31 - 2
 # Tables are sized by the largest id. Up to this one they are small, however few the ids.
 _LARGEST_SPARSE_ID = 2**24
-_NEVER = np.zeros(1, np.int32)
+_NEVER_STOP = np.zeros(1, np.int32)
 _NO_ENDS = np.empty(0, np.int64)
 
 
-def adopt(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sink) -> Parts:
+def adopt_ids(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sink) -> Contents:
     """Ids that the kernels can read as they are stay where they are, unless bound for a file."""
-    ids = _integers("ids", ids)
+    ids = _check_integers("ids", ids)
     if separator is not None:
         separator = checks.integer("separator", separator, -(2**62))
         if offsets is not None:
             raise ValueError("offsets and separator both say where documents end; give only one")
     else:
-        offsets = _checked_offsets(offsets, len(ids))
-    spellings = None if vocabulary is None else distinct_spellings(vocabulary, "vocabulary")
-    largest = _largest_id(ids, separator, None if spellings is None else len(spellings))
+        offsets = _check_offsets(offsets, len(ids))
+    spellings = None if vocabulary is None else parse_word_list(vocabulary, "vocabulary")
+    largest = _check_range_of_ids(ids, separator, None if spellings is None else len(spellings))
     if spellings is None:
-        spellings = Numbers(largest + 1)
+        spellings = NumberSpellings(largest + 1)
 
     in_place = ids.dtype == np.int32 and ids.flags.c_contiguous and ids.flags.aligned
     if isinstance(sink, MemorySink) and separator is None and in_place:
-        counts = word_counts(ids, len(spellings))
-        return Parts(ids, offsets, Vocabulary._of(spellings, counts, fixed=True))
+        counts = count_ids(ids, len(spellings))
+        return Contents(ids, offsets, make_vocabulary(spellings, counts, fixed=True))
 
     sink.start(len(ids))
     counts = np.zeros(len(spellings), np.int64)
@@ -50,24 +48,17 @@ def adopt(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sink) -
             ends = np.flatnonzero(is_end)
             kept, ends = kept[~is_end], n_kept + ends - np.arange(len(ends))
         kept = kept.astype(np.int32)
-        count_words(kept, counts, _NEVER)
+        count_words(kept, counts, _NEVER_STOP)
         sink.append(kept, ends)
         n_kept += len(kept)
     if separator is None:
         sink.append(np.empty(0, np.int32), offsets[1:])
     elif len(ids) and ids[-1] != separator:
         sink.append(np.empty(0, np.int32), np.array([n_kept]))
-    return sink.finish(Vocabulary._of(spellings, counts, fixed=True))
+    return finish_contents(sink, make_vocabulary(spellings, counts, fixed=True))
 
 
-def word_counts(ids: Ids, n_words: int) -> Integers:
-    counts = np.zeros(n_words, np.int64)
-    with Workers(1, size=len(ids)) as workers:
-        workers.run(lambda part: count_words(part, counts, workers.stop), [ids])
-    return counts
-
-
-def _integers(name: str, values: Any) -> Array:
+def _check_integers(name: str, values: Any) -> Array:
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -90,10 +81,10 @@ def _integers(name: str, values: Any) -> Array:
     return array
 
 
-def _checked_offsets(given: Any, n_ids: int) -> Integers:
+def _check_offsets(given: Any, n_ids: int) -> Integers:
     if given is None:
         return np.array([0, n_ids], np.int64)
-    offsets = _integers("offsets", given)
+    offsets = _check_integers("offsets", given)
     advice = "Give 0, then the place where each document ends"
     if len(offsets) == 0 or offsets[0] != 0:
         found = offsets[0] if len(offsets) else "none at all"
@@ -111,7 +102,8 @@ def _checked_offsets(given: Any, n_ids: int) -> Integers:
     return offsets.astype(np.int64)
 
 
-def _largest_id(ids: Array, separator: int | None, n_words: int | None) -> int:
+def _check_range_of_ids(ids: Array, separator: int | None, n_words: int | None) -> int:
+    """Returns the largest id."""
     smallest, largest = 0, -1
     for block in blocks(len(ids)):
         some = ids[block] if separator is None else ids[block][ids[block] != separator]

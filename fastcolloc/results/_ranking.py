@@ -6,15 +6,25 @@ from typing import Any
 
 import numpy as np
 
-from .._listing import Listing
 from .._util import display
 from .._util.aliases import Array, Floats, Ids
-from .._util.arrays import blocks, read_only
-from .._util.files import PathLike, replacing
-from ..corpus import Vocabulary
+from .._util.arrays import read_only
+from ..corpus import Vocabulary, decode_ids, get_spellings
+from ..storage import Record, restore
 from . import _export
+from ._listing import Cells, Listing
 
-_ROWS_A_PART = 1 << 16
+_FIELDS = (
+    "vocabulary",
+    "ids",
+    "counts",
+    "scores",
+    "word_counts",
+    "measure",
+    "total",
+    "node_count",
+    "extra",
+)
 _WIDEST_CELL = 60
 
 
@@ -50,7 +60,12 @@ class Ranking(Listing[Row]):
 
     It holds arrays, and makes a row only when asked for one. A row has `words`, `forms`, `count`,
     `score` and `word_counts`; with `total`, that is enough to work out its score again. A slice
-    is another ranking. `to_pandas`, `to_arrow` and `to_csv` export it.
+    is another ranking.
+
+    `to_pandas`, `to_arrow` and `to_csv` export these columns: `words`, joined by spaces; `forms`,
+    the same without tags, if there are any; `count`; the ranking's own columns, if any; the score,
+    under the measure's name; for each slot, `word_1` and its marginal `word_count_1`, and so on;
+    and `total`.
     """
 
     _NAME, _ITEM = "ranking", "row"
@@ -61,30 +76,11 @@ class Ranking(Listing[Row]):
     _word_counts: Array
     _measure: str
     _total: float
+    _node_count: int | None
     _extra: dict[str, Array]
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a Ranking comes from fc.collocations or from a table's rank method")
-
-    @classmethod
-    def _of(
-        cls,
-        vocabulary: Vocabulary,
-        ids: Ids,
-        counts: Array,
-        scores: Floats,
-        word_counts: Array,
-        *,
-        measure: str,
-        total: float,
-        extra: Mapping[str, Array] | None = None,
-    ) -> "Ranking":
-        """`word_counts` has the shape of `ids`. `extra` holds further columns, by name."""
-        self = cls.__new__(cls)
-        self._vocabulary, self._ids, self._counts, self._scores = vocabulary, ids, counts, scores
-        self._word_counts, self._measure, self._total = word_counts, measure, total
-        self._extra = dict(extra or {})
-        return self
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -116,31 +112,10 @@ class Ranking(Listing[Row]):
         """The N of the formulas."""
         return self._total
 
-    def to_pandas(self) -> Any:
-        """The rows as a pandas DataFrame. Needs the extra `frames`.
-
-        Its columns are `words`, joined by spaces; `forms`, the same without tags, if there are
-        any; `count`; the ranking's own columns, if any; the score, under the measure's name; for
-        each slot, `word_1` and its marginal `word_count_1`, and so on; and `total`.
-        """
-        return _export.to_pandas(self._columns())
-
-    def to_arrow(self) -> Any:
-        """The rows as an Arrow table with the columns of `to_pandas`. Needs the extra `frames`."""
-        return _export.to_arrow(self._columns())
-
-    def to_csv(self, path: PathLike) -> None:
-        """Write the columns of `to_pandas` as CSV, in UTF-8 that Excel recognises.
-
-        A word that a spreadsheet would take for a formula gets an apostrophe before it.
-
-        Parameters
-        ----------
-        path : str or path
-            It is replaced only once the whole file is written.
-        """
-        with replacing(path) as file:
-            _export.write_csv(self._parts(), file)
+    @property
+    def node_count(self) -> int | None:
+        """How often the node of `collocates` occurs; None for any other ranking."""
+        return self._node_count
 
     def __len__(self) -> int:
         return len(self._scores)
@@ -150,53 +125,43 @@ class Ranking(Listing[Row]):
             return NotImplemented
         return (self.measure, self.total) == (other.measure, other.total) and super().__eq__(other)
 
-    def _repr_html_(self) -> str:
-        shown, footer = self._shown()
-        return _export.to_html(*shown._cells(marginals=True), footer)
+    def _to_record(self) -> Record:
+        return Record({}, {name: getattr(self, f"_{name}") for name in _FIELDS})
+
+    def _read_record(self, record: Record) -> None:
+        vars(self).update({f"_{name}": record.attributes.get(name) for name in _FIELDS})
 
     def _slice(self, index: slice) -> "Ranking":
-        return self._of(
-            self._vocabulary,
-            self._ids[index],
-            self._counts[index],
-            self._scores[index],
-            self._word_counts[index],
-            measure=self._measure,
-            total=self._total,
-            extra={name: column[index] for name, column in self._extra.items()},
-        )
+        fields = self._to_record().attributes
+        fields |= {name: fields[name][index] for name in ("ids", "counts", "scores", "word_counts")}
+        fields["extra"] = {name: column[index] for name, column in self._extra.items()}
+        return restore(Ranking, Record({}, fields))
 
-    def _aligned(self) -> list[str]:
-        return display.align_columns(*self._cells(marginals=False))
-
-    def _cells(self, *, marginals: bool) -> tuple[list[list[str]], list[bool]]:
-        """A header and the rows as they are shown, and which columns keep to the right."""
+    def _format_cells(self, *, wide: bool) -> Cells:
         columns = {"count": self._counts, **self._extra}
-        if marginals:
-            columns = {k: column for k, column in self._columns().items() if column.dtype != object}
-        numbers = [*columns.items(), *[(self._measure, self._scores)] * (not marginals)]
+        if wide:
+            columns = {
+                k: column for k, column in self._make_columns().items() if column.dtype != object
+            }
+        numbers = [*columns.items(), *[(self._measure, self._scores)] * (not wide)]
         header = ["", "words", *(display.printable(name) for name, _ in numbers)]
-        words = _joined(self._vocabulary._words_at(self._ids), self._ids)
+        words = _join_words(decode_ids(self._vocabulary, self._ids), self._ids)
         rows = zip(words, *(column.tolist() for _, column in numbers), strict=True)
         cells = [
             [
                 str(place),
                 display.shorten(display.printable(text), _WIDEST_CELL),
-                *map(_number, values),
+                *map(_format_number, values),
             ]
             for place, (text, *values) in enumerate(rows, 1)
         ]
-        return [header, *cells], [column != 1 for column in range(len(header))]
+        return Cells([header, *cells], [column != 1 for column in range(len(header))])
 
-    def _parts(self) -> Iterator[_export.Columns]:
-        """The columns of some rows at a time; at least one part, for its names."""
-        return (self[block]._columns() for block in blocks(max(len(self), 1), _ROWS_A_PART))
-
-    def _columns(self) -> _export.Columns:
-        ids, words = self._ids, self._vocabulary._words_at(self._ids)
-        first = {"words": _joined(words, ids)}
-        if self._vocabulary._spellings.suffixes is not None:
-            first["forms"] = _joined(self._vocabulary._words_at(ids, forms=True), ids)
+    def _make_columns(self) -> _export.Columns:
+        ids, words = self._ids, decode_ids(self._vocabulary, self._ids)
+        first = {"words": _join_words(words, ids)}
+        if get_spellings(self._vocabulary).has_tags:
+            first["forms"] = _join_words(decode_ids(self._vocabulary, ids, forms=True), ids)
         first |= {"count": self._counts, **self._extra}
         last: _export.Columns = {}
         for slot in range(ids.shape[1]):
@@ -207,10 +172,10 @@ class Ranking(Listing[Row]):
         is_usable = self._measure.isidentifier() and self._measure not in first | last
         return first | {self._measure if is_usable else "score": self._scores} | last
 
-    def _items(self, block: slice) -> Iterator[Row]:
+    def _make_items(self, block: slice) -> Iterator[Row]:
         ids = self._ids[block]
-        words = self._vocabulary._words_at(ids).tolist()
-        forms = self._vocabulary._words_at(ids, forms=True).tolist()
+        words = decode_ids(self._vocabulary, ids).tolist()
+        forms = decode_ids(self._vocabulary, ids, forms=True).tolist()
         counts, scores = self._counts[block].tolist(), self._scores[block].tolist()
         word_counts = self._word_counts[block].tolist()
         extra = {name: column[block].tolist() for name, column in self._extra.items()}
@@ -225,7 +190,34 @@ class Ranking(Listing[Row]):
             )
 
 
-def _joined(words: Array, ids: Ids) -> Array:
+def make_ranking(
+    vocabulary: Vocabulary,
+    ids: Ids,
+    counts: Array,
+    scores: Floats,
+    word_counts: Array,
+    *,
+    measure: str,
+    total: float,
+    node_count: int | None = None,
+    extra: Mapping[str, Array] | None = None,
+) -> Ranking:
+    """Of rows that are in order. `word_counts` has the shape of `ids`; `extra` is more columns."""
+    values = (
+        vocabulary,
+        ids,
+        counts,
+        scores,
+        word_counts,
+        measure,
+        total,
+        node_count,
+        dict(extra or {}),
+    )
+    return restore(Ranking, Record({}, dict(zip(_FIELDS, values, strict=True))))
+
+
+def _join_words(words: Array, ids: Ids) -> Array:
     joined: Array = words[:, 0].copy()
     for slot in range(1, ids.shape[1]):
         rows = ids[:, slot] >= 0
@@ -233,7 +225,7 @@ def _joined(words: Array, ids: Ids) -> Array:
     return joined
 
 
-def _number(value: float | None) -> str:
+def _format_number(value: float | None) -> str:
     if value is None:
         return ""
     if isinstance(value, int):

@@ -3,8 +3,9 @@
 import functools
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any, ParamSpec, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from .._util import checks
 from .._util.aliases import Array, Floats
+from .._util.errors import Message, Option
 
 MeasureLike: TypeAlias = str | Callable[..., ArrayLike]
 WordCounts: TypeAlias = Sequence[ArrayLike]
@@ -36,18 +38,29 @@ class Measure:
     def check_length(self, n: int) -> None:
         if self.shortest <= n <= (self.longest or n):
             return
+        example: int | tuple[int, int]
         if self.longest is None:
             low = max(self.shortest, 2)
-            lengths, example = f"{self.shortest} or more", f"({low}, {low + 1})"
+            lengths, example = f"{self.shortest} or more", (low, low + 1)
         elif self.longest == self.shortest:
-            lengths = example = str(self.shortest)
+            lengths, example = str(self.shortest), self.shortest
         else:
             lengths = f"{self.shortest} to {self.longest}"
-            example = f"({self.shortest}, {self.longest})"
+            example = self.shortest, self.longest
         raise ValueError(
-            f"measure {self.name!r} is defined for {lengths} words; found {n}. Choose another "
-            f"measure, or keep only those lengths, as in n={example}"
+            Message(
+                f"measure {self.name!r} is defined for {lengths} words; found {n}. Choose another "
+                "measure, or keep only those lengths, as in ",
+                Option("n", example),
+            )
         )
+
+    def refuse_if_it_needs_df(self, because: str, alternative: str) -> None:
+        if "df" in self.needs:
+            raise ValueError(
+                f"measure {self.name!r} needs document frequencies, {because}. "
+                f"Choose another, such as {alternative}"
+            )
 
     def needs_subcounts(self, n: int) -> bool:
         """A pair has no sub-patterns but its words."""
@@ -73,20 +86,20 @@ class Measure:
         given = {"base": base, "df": df, "subcounts": subcounts}
         options = {name: given[name] for name in self.takes if given[name] is not None}
         scores = np.asarray(
-            self.function(floats(counts), tuple(word_counts), float(total), **options)
+            self.function(np.asarray(counts, float), tuple(word_counts), float(total), **options)
         )
         if scores.shape != counts.shape or scores.dtype.kind not in "biuf":
             raise ValueError(
                 f"measure {self.name!r} must return one number for each of the "
                 f"{len(counts):,} rows; it returned {scores.dtype} with shape {scores.shape}"
             )
-        return floats(scores)
+        return np.asarray(scores, float)
 
 
 _BY_NAME: dict[str, Measure] = {}
 
 
-def measure(
+def register_measure(
     *aliases: str, shortest: int = 1, longest: int | None = None
 ) -> Callable[[Callable[_Parameters, Floats]], Callable[_Parameters, Floats]]:
     """Register a formula for some numbers of words. Its edge cases then print no warnings."""
@@ -104,7 +117,9 @@ def measure(
             with np.errstate(all="ignore"):
                 return np.asarray(formula(*args, **kwargs))[()]
 
-        entry = replace(_inspect(function), shortest=shortest, longest=longest, built_in=True)
+        entry = replace(
+            _describe_function(function), shortest=shortest, longest=longest, built_in=True
+        )
         for name in (entry.name, *aliases):
             _BY_NAME[name] = replace(entry, name=name)
         return function
@@ -112,42 +127,30 @@ def measure(
     return register
 
 
-def resolve(given: MeasureLike) -> Measure:
+def resolve_measure(given: MeasureLike) -> Measure:
     """The measure that an argument names or is."""
     if callable(given):
         known = _BY_NAME.get(getattr(given, "__name__", ""))
-        return known if known is not None and known.function is given else _inspect(given)
+        return known if known is not None and known.function is given else _describe_function(given)
     return _BY_NAME[checks.choice("measure", given, sorted(_BY_NAME))]
 
 
-def floats(values: ArrayLike) -> Floats:
-    return np.asarray(values, np.float64)
-
-
-def product(factors: Iterable[ArrayLike]) -> Floats:
-    return functools.reduce(np.multiply, map(floats, factors), floats(1))
-
-
-def nan_if_unseen(score: ArrayLike, word_counts: WordCounts) -> Floats:
-    """The score, or NaN where a marginal is 0."""
-    for marginal in map(np.asarray, word_counts):
-        if not marginal.all():
-            score = np.where(marginal == 0, np.nan, score)
-    return floats(score)
-
-
-def logarithm(values: Floats, base: float) -> Floats:
-    log_base = log_of_base(base)
-    return floats(np.log2(values) if base == 2 else np.log(values) / log_base)
+def list_subpatterns(n: int) -> Iterator[tuple[int, ...]]:
+    """Each choice of two or more of n slots, short of all of them."""
+    for size in range(2, n):
+        yield from combinations(range(n), size)
 
 
 def log_of_base(base: float) -> float:
+    """Check the argument `base`, and return its natural logarithm."""
     if checks.positive("base", base) <= 1:
-        raise ValueError(f"base must be above 1, such as 2, math.e or 10; found {base}")
+        raise ValueError(
+            Message(Option("base"), f" must be above 1, such as 2, math.e or 10; found {base}")
+        )
     return math.log(base)
 
 
-def _inspect(function: Callable[..., ArrayLike]) -> Measure:
+def _describe_function(function: Callable[..., ArrayLike]) -> Measure:
     inner, settled = function, set()
     if isinstance(function, functools.partial):
         inner, settled = function.func, set(function.keywords)

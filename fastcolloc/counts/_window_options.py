@@ -10,6 +10,7 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array, Integers, Mask
+from .._util.errors import Message, Option
 
 WIDEST_WINDOW = 1000
 # Scores multiply marginals, and the product must stay within a double's range.
@@ -35,33 +36,41 @@ class Window:
     def symmetric(self) -> bool:
         return self.sides is None or self.sides[0] == self.sides[1]
 
-    def integer_layers(self, most_tokens: int) -> Iterator[tuple[Integers, Fraction]]:
+    def split_into_integer_layers(self, most_tokens: int) -> Iterator[tuple[Integers, Fraction]]:
         """Integer weights for the places of the window, and what one unit of them is worth.
 
         Integers add up to the same sum in any order. They are as fine as they can be without a
         word seen `most_tokens` times overflowing. Usually one layer is exact; otherwise each
         holds the next bits, until a double could not show the rest.
+
+        The first layer finds every pair that any layer does, even if it has to be worth nothing.
         """
-        rest = weights = self._by_place()
+        rest = weights = self._list_weights()
         largest_sum = 2**62 // max(most_tokens, 1)
         denominator = math.lcm(*(weight.denominator for weight in weights))
         if sum(weights) * denominator <= largest_sum:
             yield np.array([int(w * denominator) for w in weights]), Fraction(1, denominator)
             return
+        is_first = True
         while any(left * 2**54 > weight for left, weight in zip(rest, weights, strict=True)):
             ratio = sum(rest) / Fraction(largest_sum)
             unit = Fraction(2) ** (
                 ratio.numerator.bit_length() - ratio.denominator.bit_length() + 1
             )
-            yield np.array([left // unit for left in rest]), unit
+            layer = np.array([left // unit for left in rest])
+            if is_first and np.count_nonzero(layer) < sum(map(bool, weights)):
+                yield np.array([int(weight > 0) for weight in weights]), Fraction(0)
+            yield layer, unit
+            is_first = False
             rest = [left % unit for left in rest]
 
-    def _by_place(self) -> list[Fraction]:
+    def _list_weights(self) -> list[Fraction]:
+        """The weight of each place of the window, from the left, with 0 for the focus."""
         assert self.sides is not None
-        left, right = ([self._at(d, side) for d in range(1, side + 1)] for side in self.sides)
+        left, right = ([self._weigh(d, side) for d in range(1, side + 1)] for side in self.sides)
         return [*reversed(left), Fraction(0), *right]
 
-    def _at(self, distance: int, side: int) -> Fraction:
+    def _weigh(self, distance: int, side: int) -> Fraction:
         if isinstance(self.weights, tuple):
             return Fraction(self.weights[distance - 1])
         if self.weights == "harmonic":
@@ -69,16 +78,23 @@ class Window:
         return Fraction(side - distance + 1, side)
 
 
-def parse_window(window: Any, weights: Any = "flat") -> Window:
+def parse_window(window: Any = 5, weights: Any = "flat") -> Window:
     if isinstance(window, str):
         if window != "document":
             raise ValueError(
-                f"window must be a number of tokens, (left, right) or 'document'; found {window!r}"
+                Message(
+                    Option("window"),
+                    f" must be a number of tokens, (left, right) or 'document'; found {window!r}",
+                )
             )
         if not (isinstance(weights, str) and weights == "flat"):
             raise ValueError(
-                f"weights must be 'flat' with window='document', which has no distances; "
-                f"found {checks.describe(weights)}"
+                Message(
+                    Option("weights"),
+                    " must be 'flat' with ",
+                    Option("window", "document"),
+                    f", which has no distances; found {checks.describe(weights)}",
+                )
             )
         return Window(None)
     sides = parse_sides(window)
@@ -92,17 +108,23 @@ def parse_window(window: Any, weights: Any = "flat") -> Window:
     numbers = tuple(checks.real("weights", weight) for weight in weights)
     if len(numbers) != max(sides):
         raise ValueError(
-            f"weights must have one number for each distance from 1 to {max(sides)}; "
-            f"found {len(numbers)}"
+            Message(
+                Option("weights"),
+                f" must have one number for each distance from 1 to {max(sides)}; found "
+                f"{len(numbers)}",
+            )
         )
-    if not (any(numbers) and are_weights(np.array(numbers)).all()):
+    if not (any(numbers) and is_valid_weight(np.array(numbers)).all()):
         raise ValueError(
-            f"weights must each be {WEIGHT_RANGE}, and not all 0; found {checks.describe(weights)}"
+            Message(
+                Option("weights"),
+                f" must each be {WEIGHT_RANGE}, and not all 0; found {checks.describe(weights)}",
+            )
         )
     return Window(sides, numbers)
 
 
-def are_weights(values: Array) -> Mask:
+def is_valid_weight(values: Array) -> Mask:
     allowed: Mask = (values == 0) | ((values >= _LIGHTEST) & (values <= _HEAVIEST))
     return allowed
 
@@ -112,8 +134,12 @@ def parse_sides(window: Any) -> tuple[int, int]:
     if not isinstance(window, tuple | list):
         return (checks.integer("window", window, 1, WIDEST_WINDOW),) * 2
     if len(window) != 2:
-        raise ValueError(f"window must be a number of tokens or (left, right); found {window!r}")
+        raise ValueError(
+            Message(
+                Option("window"), f" must be a number of tokens or (left, right); found {window!r}"
+            )
+        )
     left, right = (checks.integer("window", side, 0, WIDEST_WINDOW) for side in window)
     if left == right == 0:
-        raise ValueError("window must reach at least one token; found (0, 0)")
+        raise ValueError(Message(Option("window"), " must reach at least one token; found (0, 0)"))
     return left, right

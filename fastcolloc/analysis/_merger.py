@@ -1,6 +1,5 @@
 """Rewrites text so that each listed phrase is one token."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import partial
 from itertools import chain
@@ -13,17 +12,18 @@ from .._util import checks
 from .._util.aliases import Array, Documents, Ids, Integers, Token
 from .._util.arrays import pad_rows
 from .._util.workers import Workers
-from ..corpus import Corpus
-from ..corpus._spellings import Spellings, refuse_text, spell
-from ..counts import Ranking
-from ..counts._ranking import Row
-from ..encoding._inputs import iterate_documents
-from ._merge_corpus import find_matches, merged_corpus
+from ..corpus import Corpus, TaggedWord, get_spellings
+from ..encoding import Spellings, check_document, iterate_documents, read_spellings, spell_tokens
+from ..results import Ranking, Row
+from ..search import find_listed_phrases
+from ..storage import Record, Storable, restore, saved_as
+from ._merge_corpus import merge_matches
 
 POLICIES = ("best", "longest", "leftmost")
 
 
-class PhraseMerger:
+@saved_as("phrase_merger")
+class PhraseMerger(Storable):
     """Joins the words of known phrases into single tokens.
 
     Tagged words merge to their joined forms under the last one's tag. A bare form in a phrase
@@ -47,11 +47,12 @@ class PhraseMerger:
     ['a', 'brand', 'new_york']
     """
 
-    # These four define a merger. The phrases are ids among the words, padded with -1.
+    # The phrases are ids among the words, padded with -1.
     _spellings: Spellings
     _phrases: Ids
     _policy: str
     _delimiter: str
+    _finder: PhraseFinder
 
     def __init__(
         self,
@@ -60,14 +61,13 @@ class PhraseMerger:
         policy: str = "best",
         delimiter: str = "_",
     ) -> None:
-        self._set_up(*_encoded(phrases), policy, delimiter)
+        self._set_up(*_encode_phrases(phrases), policy, delimiter)
 
     @classmethod
-    def _of(cls, spellings: Spellings, phrases: Ids, policy: str, delimiter: str) -> "PhraseMerger":
-        """The words must be distinct. The other three are checked here."""
-        merger = cls.__new__(cls)
-        merger._set_up(spellings, phrases, policy, delimiter)
-        return merger
+    def _of(cls, words: Record, phrases: Ids, policy: str, delimiter: str) -> "PhraseMerger":
+        """The pickles of release 0.1.0 call this by name."""
+        settings = {"policy": policy, "delimiter": delimiter}
+        return restore(cls, words | Record({"phrases": phrases}, settings))
 
     def _set_up(self, spellings: Spellings, phrases: Ids, policy: str, delimiter: str) -> None:
         self._policy = checks.choice("policy", policy, POLICIES)
@@ -77,7 +77,7 @@ class PhraseMerger:
         self._spellings, self._phrases, self._delimiter = spellings, phrases, delimiter
         if policy != "best":
             phrases = phrases[np.argsort((phrases < 0).sum(axis=1), kind="stable")]
-        join = partial(_join, spellings, delimiter)
+        join = partial(_join_tokens, spellings, delimiter)
         self._finder = PhraseFinder(spellings.table, phrases, policy == "leftmost", _as_pair, join)
 
     @property
@@ -99,7 +99,7 @@ class PhraseMerger:
             Each a str, a (form, tag) pair, or None for a gap. A phrase that ends in a pair
             becomes a pair.
         """
-        return self._finder.merge(tokens if type(tokens) is list else _one_document(tokens))
+        return self._finder.merge(tokens if type(tokens) is list else _check_one_document(tokens))
 
     @overload
     def merge_all(  # type: ignore[overload-overlap]
@@ -134,8 +134,8 @@ class PhraseMerger:
         if not isinstance(documents, Corpus):
             return self._merge_each(iterate_documents(documents))
         with Workers(workers, progress, len(documents.ids)) as threads:
-            matches = find_matches(documents, self._finder, self._spellings, threads)
-            return merged_corpus(documents, matches, self._spellings, self._delimiter, threads)
+            matches = find_listed_phrases(documents, self._finder, self._spellings, threads)
+            return merge_matches(documents, matches, self._spellings, self._delimiter, threads)
 
     @overload
     def spans(
@@ -171,9 +171,9 @@ class PhraseMerger:
         [(1, 3)]
         """
         if not isinstance(tokens, Corpus):
-            return self._finder.spans(_one_document(tokens))
+            return self._finder.spans(_check_one_document(tokens))
         with Workers(workers, progress, len(tokens.ids)) as threads:
-            matches = find_matches(tokens, self._finder, self._spellings, threads)
+            matches = find_listed_phrases(tokens, self._finder, self._spellings, threads)
         documents = np.searchsorted(tokens.offsets, matches["start"], "right") - 1
         starts = matches["start"] - tokens.offsets[documents]
         return documents, starts, starts + matches["length"]
@@ -181,33 +181,42 @@ class PhraseMerger:
     def __len__(self) -> int:
         return len(self._phrases)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self._of, (self._spellings, self._phrases, self._policy, self._delimiter)
-
     def __repr__(self) -> str:
         return (
             f"<PhraseMerger of {len(self):,} phrases, policy={self._policy!r}, "
             f"delimiter={self._delimiter!r}>"
         )
 
+    def _to_record(self) -> Record:
+        settings = {"policy": self._policy, "delimiter": self._delimiter}
+        return self._spellings.to_record() | Record({"phrases": self._phrases}, settings)
+
+    def _read_record(self, record: Record) -> None:
+        record.verify_checksums()
+        words, phrases = read_spellings(record), record.get_array("phrases", np.int32, [None, None])
+        with record.parsing():
+            self._set_up(
+                words, phrases, record.attributes["policy"], record.attributes["delimiter"]
+            )
+
     def _merge_each(self, documents: Documents) -> Iterator[list[Any]]:
         for index, tokens in enumerate(documents):
             if type(tokens) is not list:
-                tokens = _one_document(tokens, f"document {index:,}")
+                tokens = _check_one_document(tokens, f"document {index:,}")
             yield self._finder.merge(tokens)
 
 
-def _encoded(phrases: Any) -> tuple[Spellings, Ids]:
+def _encode_phrases(phrases: Any) -> tuple[Spellings, Ids]:
     """The words that the phrases use, and the phrases as rows of ids among them."""
     ids: Array
     if isinstance(phrases, Ranking):
         lengths = np.count_nonzero(phrases.ids >= 0, axis=1)
         used, ids = np.unique(phrases.ids[phrases.ids >= 0], return_inverse=True)
-        spellings = phrases.vocabulary._spellings.take(used)
+        spellings = get_spellings(phrases.vocabulary).take(used)
     else:
-        listed = _listed(phrases)
+        listed = _list_phrases(phrases)
         lengths = np.fromiter(map(len, listed), np.int64, len(listed))
-        spellings, ids = spell(chain.from_iterable(listed), "phrases")
+        spellings, ids = spell_tokens(chain.from_iterable(listed), "phrases")
         if (ids < 0).any():
             raise TypeError("phrases holds None, but no phrase can reach across a gap")
     if (wrong := (lengths < 2) | (lengths > LONGEST_PHRASE)).any():
@@ -220,7 +229,7 @@ def _encoded(phrases: Any) -> tuple[Spellings, Ids]:
     return spellings, pad_rows(ids, lengths, 2)
 
 
-def _listed(phrases: Any) -> list[Any]:
+def _list_phrases(phrases: Any) -> list[Any]:
     if isinstance(phrases, str | bytes) or not isinstance(phrases, Iterable):
         raise TypeError(
             "phrases must be a Ranking or a list of tuples of words, such as [('new', 'york')]; "
@@ -261,14 +270,10 @@ def _check_rows(rows: Ids, n_words: int) -> None:
         )
 
 
-def _one_document(tokens: Any, name: str = "tokens") -> Any:
+def _check_one_document(tokens: Any, name: str = "tokens") -> Any:
     if isinstance(tokens, Corpus):
         raise TypeError(f"{name} must be one document; found a Corpus. Use merge_all")
-    if isinstance(tokens, str | bytes | bytearray | os.PathLike) or not isinstance(
-        tokens, Iterable
-    ):
-        refuse_text(name, tokens)
-    return tokens.tolist() if isinstance(tokens, np.ndarray) else tokens
+    return check_document(tokens, name)
 
 
 def _as_pair(token: object) -> tuple[str, str]:
@@ -282,20 +287,22 @@ def _as_pair(token: object) -> tuple[str, str]:
     )
 
 
-def _join(words: Spellings, delimiter: str, tokens: list[Any]) -> Token:
-    """The token that replaces these. A str has a tag only if the phrases say so."""
+def _join_tokens(words: Spellings, delimiter: str, tokens: list[Any]) -> Token:
+    """The token that replaces these. A plain str has a tag only if the phrases say so."""
 
-    def form_of(token: Any) -> str:
+    def strip_tag(token: Any) -> str:
         if not isinstance(token, str):
             return _as_pair(token)[0]
-        if words.suffixes is None:
+        if isinstance(token, TaggedWord):
+            return token.split_tag()[0]
+        if not words.has_tags:
             return token
-        spelt = token.encode("utf-8", "surrogatepass")
-        size = len(spelt) - words.suffixes[words.table.get(spelt)]
-        return spelt[:size].decode("utf-8", "surrogatepass")
+        word = words.table.get(token.encode("utf-8", "surrogatepass"))
+        return words.forms.strings(np.array([word]))[0]
 
-    forms = [*map(form_of, tokens[:-1])]
+    forms = [*map(strip_tag, tokens[:-1])]
     if isinstance(last := tokens[-1], str):
-        return delimiter.join([*forms, last])
+        joined = delimiter.join([*forms, last])
+        return TaggedWord(joined, last.tag_size) if isinstance(last, TaggedWord) else joined
     form, tag = _as_pair(last)
     return delimiter.join([*forms, form]), tag

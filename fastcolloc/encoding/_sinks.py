@@ -9,12 +9,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .._array_file import ArrayFile, writing
 from .._util.aliases import Ids, Integers
 from .._util.arrays import BLOCK
 from .._util.files import PathLike, check_path
-from ._saved import KIND, Parts, Sources, read_corpus, write_words_and_sources
-from ._vocabulary import Vocabulary
+from ..storage import ArrayFile, Record, open_writer
 
 # Allocations this large go back to the system when freed, so spool and corpus do not add up.
 _LARGEST_SLAB = 9 << 20
@@ -51,20 +49,17 @@ class MemorySink:
         self._n_ids += len(ids)
         self._ends.append(ends.copy())
 
-    def arrays(self) -> tuple[Ids, Integers]:
+    def finish(self) -> tuple[Ids, Integers]:
+        """The ids, and the offsets of the documents."""
         return self._slab[: self._n_ids], np.concatenate(self._ends)
-
-    def finish(self, vocabulary: Vocabulary, sources: Sources | None = None) -> Parts:
-        return Parts(*self.arrays(), vocabulary, sources)
 
 
 class FileSink:
     """The same for a corpus that goes straight to disk. Its spools are files without names."""
 
     def __init__(self, path: str, stack: ExitStack) -> None:
-        self._path = path
         self._output = stack.enter_context(ExitStack())
-        self._writer = self._output.enter_context(writing(path))
+        self._writer = self._output.enter_context(open_writer(path))
         # Beside the output: the system's temporary folder may be small, or in memory.
         folder = os.path.dirname(os.path.realpath(path))
         self._blocks = stack.enter_context(TemporaryFile(dir=folder))  # noqa: SIM115
@@ -87,19 +82,19 @@ class FileSink:
         self._writer.append("ids", ids)
         self._ends.write(ends.astype(np.int64, copy=False).data)
 
-    def finish(self, vocabulary: Vocabulary, sources: Sources | None = None) -> Parts:
+    def finish(self, kind: str, rest: Record) -> ArrayFile:
+        """Write the offsets and the rest of the corpus, and map the file."""
         self._ends.seek(0)
         while ends := self._ends.read(8 * BLOCK):
             self._writer.append("offsets", np.frombuffer(ends, np.int64))
-        self._writer.finish(KIND, write_words_and_sources(self._writer, vocabulary, sources))
-        self._output.close()
-        return read_corpus(ArrayFile(self._path), vocabulary)
+        self._writer.finish(kind, rest)
+        return self._writer.commit_and_map(self._output.close)
 
 
 Sink: TypeAlias = MemorySink | FileSink
 
 
 @contextmanager
-def sink_for(out: PathLike | None) -> Iterator[Sink]:
+def open_sink(out: PathLike | None) -> Iterator[Sink]:
     with ExitStack() as stack:
         yield MemorySink() if out is None else FileSink(check_path("out", out), stack)

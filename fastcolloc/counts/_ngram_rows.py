@@ -8,8 +8,8 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers
-from .._util.arrays import cumulative_offsets, make_sort_keys
-from .._util.workers import Workers
+from .._util.arrays import make_sort_keys
+from .._util.errors import Message, Option
 
 LONGEST_NGRAM = 16
 
@@ -40,14 +40,18 @@ def parse_lengths(n: Any) -> range:
     if not isinstance(n, tuple | list):
         n = (n, n)
     elif len(n) != 2:
-        raise ValueError(f"n must be one length or an inclusive (low, high); found {n!r}")
+        raise ValueError(
+            Message(Option("n"), f" must be one length or an inclusive (low, high); found {n!r}")
+        )
     low, high = (checks.integer("n", length, 1, LONGEST_NGRAM) for length in n)
     if low > high:
-        raise ValueError(f"n must be (low, high); found {n!r}. Write ({high}, {low})")
+        raise ValueError(
+            Message(Option("n"), f" must be (low, high); found {n!r}. Write ({high}, {low})")
+        )
     return range(low, high + 1)
 
 
-def summed(parts: Sequence[Rows]) -> Rows:
+def add_up_rows(parts: Sequence[Rows]) -> Rows:
     """Sorted distinct rows, with the counts and document frequencies of equal ones added up."""
     ids = np.concatenate([part.ids for part in parts])
     keys = make_sort_keys(ids.T)
@@ -59,19 +63,3 @@ def summed(parts: Sequence[Rows]) -> Rows:
 
     df = None if parts[0].df is None else add_up([part.df for part in parts])
     return Rows(ids[order[firsts]], add_up([part.counts for part in parts]), df)
-
-
-def joined(pieces: list[Any], workers: Workers) -> Array:
-    """Concatenate arrays on all threads. Empties the list, to free each piece once it is copied."""
-    if len(pieces) == 1:
-        return np.asarray(pieces.pop())
-    offsets = cumulative_offsets([len(piece) for piece in pieces])
-    whole = np.empty((offsets[-1], *pieces[0].shape[1:]), pieces[0].dtype)
-
-    def move(indices: Integers) -> None:
-        for i in indices:
-            whole[offsets[i] : offsets[i + 1]], pieces[i] = pieces[i], None
-
-    workers.run(move, np.array_split(np.arange(len(pieces)), min(len(pieces), 8 * workers.count)))
-    pieces.clear()
-    return whole

@@ -1,11 +1,10 @@
 """Fills, copies and adds the tables of words and candidate phrases that a live model keeps."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
-from .._array_file import ArrayFile
 from .._kernels.compat.candidates import Candidates
 from .._kernels.text.breaks import Break
 from .._kernels.text.token_encoder import TokenEncoder
@@ -13,15 +12,14 @@ from .._util import checks
 from .._util.aliases import Array, Ids, Integers
 from .._util.arrays import blocks
 from .._util.workers import Workers, run_interruptibly
-from ..corpus._saved import read_spellings, spelling_arrays
-from ..corpus._spellings import Spellings, refuse_text
-from ..encoding._inputs import iterate_documents
+from ..encoding import Spellings, check_document, iterate_documents, read_spellings
+from ..storage import Record
 
 TOKENS_AT_A_TIME = 1 << 17
 
 
 class Contents(NamedTuple):
-    """A table as arrays. _kernels/candidates.pxd says what a head is."""
+    """A table as arrays. _kernels/compat/candidates.pxd says what a head is."""
 
     words: Spellings
     word_counts: Integers
@@ -30,16 +28,19 @@ class Contents(NamedTuple):
     candidates: Ids
     counts: Integers
 
-    def arrays(self) -> dict[str, Array]:
-        return spelling_arrays(self.words) | dict(zip(self._fields[1:], self[1:], strict=True))
+    def to_record(self) -> Record:
+        return self.words.to_record() | Record(dict(zip(self._fields[1:], self[1:], strict=True)))
 
 
-def count(sentences: Iterable[Iterable[str]], connectors: frozenset[str]) -> tuple[Candidates, int]:
+def count_candidates(
+    sentences: Iterable[Iterable[str]], connectors: frozenset[str]
+) -> tuple[Candidates, int]:
     """A new table of these sentences, and their number of tokens."""
     documents = iter(iterate_documents(sentences))
     encoder = TokenEncoder(
-        lambda tokens, index: check_sentence(tokens, f"sentence {index:,}"),
+        lambda tokens, index: check_document(tokens, f"sentence {index:,}"),
         lambda token, _: refuse_token(token),
+        reads_tags=False,
     )
     n_connectors = len(encoder.encode(sorted(connectors)))
     table = Candidates(encoder.words)
@@ -68,7 +69,7 @@ def list_words(table: Candidates) -> Spellings:
     return Spellings(*table.words.contents()[:2])
 
 
-def in_order(keys: Array, values: Array) -> tuple[Array, Array]:
+def sort_by_key(keys: Array, values: Array) -> tuple[Array, Array]:
     """A table's own order differs from run to run."""
     order = run_interruptibly(keys.argsort, len(keys))
     return keys[order], values[order]
@@ -80,11 +81,11 @@ def export_contents(table: Candidates) -> Contents:
         return np.stack([half.astype(np.uint32) for half in halves], axis=1).view(np.int32)
 
     word_counts, heads = table.contents()
-    keys, counts = in_order(*table.entries())
+    keys, counts = sort_by_key(*table.entries())
     return Contents(list_words(table), word_counts, rows(heads), rows(keys), counts)
 
 
-def add(table: Candidates, other: Contents) -> None:
+def add_contents(table: Candidates, other: Contents) -> None:
     ids = table.add_words(other.words.strings())
     table.add_word_counts(ids, other.word_counts)
     # A longer head is negative, and so counts from the end.
@@ -93,29 +94,28 @@ def add(table: Candidates, other: Contents) -> None:
         table.add_pairs(renumber[other.candidates[block]], other.counts[block])
 
 
-def read_contents(file: ArrayFile, n_tokens: int) -> Contents:
-    words = read_spellings(file)
-    word_counts = file.array("word_counts", np.int64, [len(words)])
-    heads, candidates = (file.array(name, np.int32, [None, 2]) for name in ("heads", "candidates"))
-    counts = file.array("counts", np.int64, [len(candidates)])
+def read_contents(record: Record, n_tokens: int) -> Contents:
+    words = read_spellings(record)
+    word_counts = record.get_array("word_counts", np.int64, [len(words)])
+    heads, candidates = (
+        record.get_array(name, np.int32, [None, 2]) for name in ("heads", "candidates")
+    )
+    counts = record.get_array("counts", np.int64, [len(candidates)])
+    contents = Contents(words, word_counts, heads, candidates, counts)
+    if record.is_trusted:
+        return contents
     # A longer head is made only from earlier ones.
     for rows, lowest in [(heads, -np.arange(len(heads))), (candidates, np.array(-len(heads)))]:
         known = (rows < len(words)).all() and (rows[:, 1] >= 0).all()
-        file.require(known and (rows[:, 0] >= lowest).all(), "a candidate has an unknown word")
+        record.require(known and (rows[:, 0] >= lowest).all(), "a candidate has an unknown word")
     for values, least in [(word_counts, 0), (counts, 1)]:
         possible = values.min(initial=1) >= least and values.sum(dtype=float) < 2**62
-        file.require(possible, "a count is absurd")
+        record.require(possible, "a count is absurd")
     # Scores divide by the counts of a candidate's ends, and by the log of its share of the tokens.
     starts = np.concatenate([heads[:, 0], candidates[:, 0]])
     ends_counted = word_counts[starts[starts >= 0]].all() and word_counts[candidates[:, 1]].all()
-    file.require(ends_counted and counts.max(initial=-1) < n_tokens, "its counts disagree")
-    return Contents(words, word_counts, heads, candidates, counts)
-
-
-def check_sentence(sentence: Any, name: str = "the sentence") -> Any:
-    if isinstance(sentence, str | bytes | bytearray) or not isinstance(sentence, Iterable):
-        refuse_text(name, sentence)
-    return sentence.tolist() if isinstance(sentence, np.ndarray) else sentence
+    record.require(ends_counted and counts.max(initial=-1) < n_tokens, "its counts disagree")
+    return contents
 
 
 def refuse_token(token: object) -> NoReturn:

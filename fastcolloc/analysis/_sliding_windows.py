@@ -10,8 +10,15 @@ from .._util import checks
 from .._util.aliases import Ids, Integers
 from .._util.arrays import blocks
 from .._util.workers import Workers
-from ..corpus import Corpus, Vocabulary
-from ..corpus._spellings import Spellings
+from ..corpus import (
+    Corpus,
+    Vocabulary,
+    compact_corpus,
+    explain_unknown_word,
+    get_spellings,
+    get_words_in_use,
+)
+from ..encoding import Spellings
 
 WINDOWS_A_TASK = 1 << 20
 # Wider than any document, so that each is one window.
@@ -26,7 +33,7 @@ def parse_width(width: Any) -> int:
     return _WHOLE_DOCUMENT
 
 
-def word_list(name: str, words: Any) -> list[Any]:
+def check_word_list(name: str, words: Any) -> list[Any]:
     if isinstance(words, str | bytes | Mapping) or not isinstance(words, Iterable):
         raise TypeError(
             f"{name} must be a list of words, such as ['cup', 'tea']; "
@@ -38,14 +45,16 @@ def word_list(name: str, words: Any) -> list[Any]:
     return listed
 
 
-def targets_of(vocabulary: Vocabulary, words: Spellings) -> tuple[Ids, Integers]:
-    """For each word of the vocabulary, which of `words` it is or -1; and those that are absent.
+def find_targets(vocabulary: Vocabulary, words: Spellings) -> tuple[Ids, Integers]:
+    """For each word in use, which of `words` it is or -1; and those of `words` that are absent.
 
     A bare form matches under every tag.
     """
-    targets = vocabulary._spellings.encode(words.table)
-    if vocabulary._spellings.suffixes is not None:
-        by_form = vocabulary._forms.encode(words.table)
+    vocabulary = get_words_in_use(vocabulary).vocabulary
+    spellings = get_spellings(vocabulary)
+    targets = spellings.encode(words.table)
+    if spellings.has_tags:
+        by_form = spellings.forms.encode(words.table)
         if (both := (targets >= 0) & (by_form >= 0) & (targets != by_form)).any():
             at = int(both.argmax())
             raise ValueError(
@@ -61,14 +70,14 @@ def targets_of(vocabulary: Vocabulary, words: Spellings) -> tuple[Ids, Integers]
 def explain_absent(vocabulary: Vocabulary, word: str) -> str:
     if word in vocabulary:
         return f"{word!r} does not occur in the corpus"
-    return vocabulary._explain_unknown(word)
+    return explain_unknown_word(vocabulary, word)
 
 
 def count_windows(
     corpus: Corpus, counter: WindowCounter, workers: int | None, progress: bool | None
 ) -> tuple[int, Integers, Integers]:
-    """The sums of what the counter gives, over a corpus that has tokens."""
-    ids, offsets = corpus.ids, corpus.offsets
+    """The number of windows, how many hold each target, and the joint counts."""
+    ids, offsets = compact_corpus(corpus).ids, corpus.offsets
     with Workers(workers, progress, len(ids)) as threads:
 
         def count(block: slice) -> tuple[int, Integers, Integers]:

@@ -18,9 +18,10 @@ from .._util.aliases import Array
 
 Columns: TypeAlias = dict[str, Array]
 
-# Where a spreadsheet would see a formula: at the start of a cell or, in a locale whose separator
-# is the semicolon, inside one. Apostrophes count too, so that adding one can be undone.
-_FORMULA = re.compile(r"(?<![^;\r\n])(?=['\s]*[-+=@－＋＝＠])")
+# A sign that starts a formula, with all the white space and apostrophes before it. Apostrophes
+# count too, so that adding one can be undone.
+_FORMULA = re.compile(r"(?<!['\s])['\s]*+[-+=@－＋＝＠]")
+_AFTER_LINE_BREAK = re.compile(r"(?<=[\r\n])")
 
 
 def to_pandas(columns: Columns) -> Any:
@@ -28,7 +29,7 @@ def to_pandas(columns: Columns) -> Any:
 
     def converted(column: Array) -> Any:
         if column.dtype == object:
-            return _words(column)
+            return _escape_surrogates(column)
         if not np.ma.is_masked(column):
             return np.asarray(column)
         kind = (
@@ -44,7 +45,7 @@ def to_arrow(columns: Columns) -> Any:
 
     def converted(column: Array) -> Any:
         if column.dtype == object:
-            return arrow.array(_words(column), arrow.string())
+            return arrow.array(_escape_surrogates(column), arrow.string())
         return arrow.array(np.array(column), mask=np.ma.getmaskarray(column).copy())
 
     return arrow.table({name: converted(column) for name, column in columns.items()})
@@ -53,14 +54,14 @@ def to_arrow(columns: Columns) -> Any:
 def write_csv(parts: Iterable[Columns], file: BinaryIO) -> None:
     """The byte-order mark is what tells Excel that the file is UTF-8."""
     file.write("\ufeff".encode())
-    _write_delimited(parts, file, _no_formula)
+    _write_delimited(parts, file, _guard_formulas)
 
 
 def write_tsv(parts: Iterable[Columns], file: BinaryIO) -> None:
     """One row a line, fit for a pipe that ends on a terminal as well as for a spreadsheet."""
 
     def escaped(word: str) -> str:
-        return _no_formula(display.printable(word))
+        return _guard_formulas(display.printable(word))
 
     _write_delimited(parts, file, escaped, delimiter="\t", lineterminator="\n")
 
@@ -108,8 +109,26 @@ def to_html(rows: Sequence[Sequence[str]], to_right: Sequence[bool], footer: str
     )
 
 
-def _no_formula(word: str) -> str:
-    return _FORMULA.sub("'", word)
+TABLE_FORMATS: dict[str, Callable[[Iterable[Columns], BinaryIO], None]] = {
+    ".csv": write_csv,
+    ".tsv": write_tsv,
+    ".jsonl": write_jsonl,
+    ".parquet": write_parquet,
+}
+
+
+def _guard_formulas(word: str) -> str:
+    """Put an apostrophe wherever a spreadsheet would see a formula start.
+
+    That is at the start of the cell or, where the separator is the semicolon, also after a
+    semicolon or a line break inside it.
+    """
+
+    def guard(found: re.Match[str]) -> str:
+        starts_cell = found.start() == 0 or word[found.start() - 1] == ";"
+        return "'" * starts_cell + _AFTER_LINE_BREAK.sub("'", found[0])
+
+    return _FORMULA.sub(guard, word)
 
 
 def _write_delimited(
@@ -130,7 +149,7 @@ def _write_delimited(
         file.write(text.getvalue().encode("utf-8", "backslashreplace"))
 
 
-def _words(column: Array) -> Array:
+def _escape_surrogates(column: Array) -> Array:
     """Arrow, which also holds pandas' strings, takes no lone surrogate: it becomes an escape."""
     try:
         "".join(filter(None, column)).encode()

@@ -1,0 +1,119 @@
+"""What all results share: they hold arrays, print as a table, and export in the same ways."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import Any, BinaryIO, ClassVar, NamedTuple, Self, TypeVar, overload
+
+from .._util import checks, display
+from .._util.arrays import blocks
+from .._util.files import PathLike, open_output
+from ..storage import Storable
+from . import _export
+
+_ITEMS_AT_A_TIME = 1024
+_ROWS_A_PART = 1 << 16
+_MOST_SHOWN = 50
+_SHOWN_OF_MORE = 20
+
+_Item = TypeVar("_Item")
+
+
+class Cells(NamedTuple):
+    """A table as it is shown: a header and then the rows, and which columns keep to the right."""
+
+    rows: list[list[str]]
+    to_right: list[bool]
+
+
+class Listing(Sequence[_Item], Storable):
+    """A sequence that makes its items only when they are asked for."""
+
+    # What messages call the whole, and one item.
+    _NAME: ClassVar[str]
+    _ITEM: ClassVar[str]
+
+    @abstractmethod
+    def _slice(self, index: slice) -> Self: ...
+
+    @abstractmethod
+    def _make_items(self, block: slice) -> Iterator[_Item]: ...
+
+    @abstractmethod
+    def _make_columns(self) -> _export.Columns:
+        """Everything that is exported."""
+
+    @abstractmethod
+    def _format_cells(self, *, wide: bool) -> Cells:
+        """Every item, for a terminal or, if `wide`, for a notebook."""
+
+    def to_pandas(self) -> Any:
+        """The rows as a pandas DataFrame. Needs the extra `frames`."""
+        return _export.to_pandas(self._make_columns())
+
+    def to_arrow(self) -> Any:
+        """The rows as an Arrow table with the columns of `to_pandas`. Needs the extra `frames`."""
+        return _export.to_arrow(self._make_columns())
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the columns of `to_pandas` as CSV, in UTF-8 that Excel recognises.
+
+        A word that a spreadsheet would take for a formula gets an apostrophe before it.
+
+        Parameters
+        ----------
+        path : str or path
+            It is replaced only once the whole file is written. A name that ends with .gz, .bz2
+            or .xz is compressed.
+        """
+        with open_output(path) as file:
+            write_table(self, file, ".csv")
+
+    @overload
+    def __getitem__(self, index: int) -> _Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> Self: ...
+    def __getitem__(self, index: int | slice) -> _Item | Self:
+        if isinstance(index, slice):
+            return self._slice(index)
+        if not checks.is_integer(index):
+            raise TypeError(
+                f"a {self._NAME} is indexed by a number or a slice; found {checks.describe(index)}"
+            )
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"{self._ITEM} {index} is outside a {self._NAME} of {len(self):,}")
+        return next(self._make_items(slice(index, index + 1 or None)))
+
+    def __iter__(self) -> Iterator[_Item]:
+        for block in blocks(len(self), _ITEMS_AT_A_TIME):
+            yield from self._make_items(block)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        shown, footer = self._abridge()
+        return "\n".join([*format_lines(shown), *filter(None, [footer])])
+
+    def _repr_html_(self) -> str:
+        shown, footer = self._abridge()
+        return _export.to_html(*shown._format_cells(wide=True), footer)
+
+    def _abridge(self) -> tuple[Self, str]:
+        """The items to show, and what to say below them."""
+        if len(self) <= _MOST_SHOWN:
+            return self, "" if len(self) else f"(no {self._ITEM}s)"
+        return self[:_SHOWN_OF_MORE], f"... {len(self) - _SHOWN_OF_MORE:,} more {self._ITEM}s"
+
+
+def format_lines(result: Listing[Any]) -> list[str]:
+    """A header and every item, aligned for a terminal."""
+    return display.align_columns(*result._format_cells(wide=False))
+
+
+def write_table(result: Listing[Any], file: BinaryIO, extension: str) -> None:
+    """Write a result in one of the `TABLE_FORMATS`."""
+    # At least one part, so that an empty result still has its header.
+    parts = (result[block]._make_columns() for block in blocks(max(len(result), 1), _ROWS_A_PART))
+    _export.TABLE_FORMATS[extension](parts, file)

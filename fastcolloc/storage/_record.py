@@ -1,0 +1,92 @@
+"""An object as plain arrays and attributes."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._util.aliases import Array
+
+
+class DamagedFileError(ValueError):
+    """A saved file is cut short or altered."""
+
+
+class Record:
+    """Arrays of uint8, int32, int64 or float64 by name, and attributes that JSON can hold.
+
+    The attributes of an object that is only ever pickled may be anything that pickles. `version`
+    is the oldest version of the format that has all of these arrays.
+
+    A file can be forged, checksums and all. So unless a record `is_trusted`, whoever reads it
+    must `require` whatever a kernel will rely on. A pickle is trusted: it can run any code anyway.
+    """
+
+    name = "the pickle"
+    is_trusted = True
+
+    def __init__(
+        self,
+        arrays: Mapping[str, Array | None] | None = None,
+        attributes: Mapping[str, Any] | None = None,
+        version: int = 1,
+    ) -> None:
+        self.arrays = {name: array for name, array in (arrays or {}).items() if array is not None}
+        self.attributes = dict(attributes or {})
+        self.version = version
+
+    def __or__(self, other: "Record") -> "Record":
+        version = max(self.version, other.version)
+        return Record(self.arrays | other.arrays, self.attributes | other.attributes, version)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.arrays
+
+    def get_array(
+        self, name: str, dtypes: DTypeLike | list[DTypeLike], shape: Iterable[int | None] = (None,)
+    ) -> Array:
+        """An array that must have one of these types, and this shape; None is any size."""
+        self.require(name in self, f"it lacks the array {name!r}")
+        array, shape = self.arrays[name], tuple(shape)
+        fits = len(shape) == array.ndim and all(
+            wanted in (None, found) for wanted, found in zip(shape, array.shape, strict=True)
+        )
+        allowed = dtypes if isinstance(dtypes, list) else [dtypes]
+        self.require(fits and array.dtype in allowed, f"{name!r} has the wrong shape or type")
+        return array
+
+    def get_offsets(self, name: str, end: int, n_items: int | None = None) -> Array:
+        """An array that must rise from 0 to `end`."""
+        offsets = self.get_array(name, np.int64, [None if n_items is None else n_items + 1])
+        if not self.is_trusted:
+            rises = len(offsets) and offsets[0] == 0 and (offsets[1:] >= offsets[:-1]).all()
+            self.require(rises and offsets[-1] == end, f"{name!r} does not rise from 0 to {end:,}")
+        return offsets
+
+    def verify_checksums(self) -> None:
+        """Check the bytes of the arrays. Only a file has checksums."""
+
+    def require(self, condition: object, otherwise: str) -> None:
+        if not condition:
+            raise DamagedFileError(
+                f"{self.name} is damaged: {otherwise}. Restore it from a copy, or make it again"
+            )
+
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Report whatever goes wrong with the attributes' values as damage."""
+        try:
+            yield
+        except DamagedFileError:
+            raise
+        except (
+            ArithmeticError,
+            AttributeError,
+            LookupError,
+            RecursionError,
+            TypeError,
+            ValueError,
+        ) as error:
+            self.require(False, f"it holds a value that makes no sense ({error})")

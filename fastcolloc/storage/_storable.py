@@ -1,0 +1,74 @@
+"""Pickles that hold a public name and a record, and so outlive any change to our private code."""
+
+import inspect
+from abc import abstractmethod
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from ._array_file import VERSION
+from ._old_pickles import upgrade_state
+from ._record import Record
+
+_Stored = TypeVar("_Stored", bound="Storable")
+
+
+class Storable:
+    """What turns itself into a record and back.
+
+    A subclass annotates each of its private attributes. Any other attribute of an instance is the
+    user's, and is pickled as it is.
+    """
+
+    @abstractmethod
+    def _to_record(self) -> Record: ...
+
+    @abstractmethod
+    def _read_record(self, record: Record) -> None:
+        """Set up an instance for which `__init__` was not called."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        record, ours = self._to_record(), _list_own_attributes(type(self))
+        return {
+            "version": record.version,
+            "arrays": record.arrays,
+            "attributes": record.attributes,
+            "others": {name: value for name, value in vars(self).items() if name not in ours},
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if state.keys() != {"version", "arrays", "attributes", "others"}:
+            record, others = upgrade_state(type(self), state)
+        elif state["version"] > VERSION:
+            raise ValueError(
+                f"the pickle has format version {state['version']}, and this fastcolloc reads up "
+                f"to {VERSION}. Upgrade fastcolloc"
+            )
+        else:
+            record = Record(state["arrays"], state["attributes"], state["version"])
+            others = state["others"]
+        self._read_record(record)
+        vars(self).update(others)
+
+
+def restore(kind: type[_Stored], record: Record) -> _Stored:
+    """The object of this class that a record holds."""
+    thing = object.__new__(kind)
+    thing._read_record(record)
+    return thing
+
+
+def publish(module: Mapping[str, Any], *names: str) -> None:
+    """Have functions and classes name a module as their home, in pickles and in `help`.
+
+    `module` is its `globals()`. Without `names`, this goes for everything in its `__all__`.
+    """
+    for thing in map(module.get, names or module["__all__"]):
+        if inspect.isfunction(thing) or inspect.isclass(thing):
+            thing.__module__ = module["__name__"]
+
+
+def _list_own_attributes(kind: type) -> frozenset[str]:
+    """The private attributes and the cached properties of a class's bases in this package."""
+    bases = [base for base in kind.__mro__ if base.__module__.partition(".")[0] == "fastcolloc"]
+    private = (name for base in bases for name in inspect.get_annotations(base) if name[0] == "_")
+    return frozenset(private).union(*map(vars, bases))
