@@ -6,11 +6,12 @@ import sys
 import warnings
 from collections.abc import Collection, Sequence
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from .. import __version__
 from .._util.errors import Message
 from .._util.memory import parse_size
+from ._abbreviations import prefer_released_flag
 from ._commands import COMMANDS
 from ._options import spell_as_flag
 from ._output import say
@@ -23,6 +24,12 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         say(f"{message}. See {self.prog} --help")
         raise SystemExit(2)
+
+    def _get_option_tuples(self, option_string: str) -> list[Any]:
+        # argparse calls this to list what an abbreviation fits, with the flag second in each.
+        matches = super()._get_option_tuples(option_string)
+        flags = prefer_released_flag(self.prog.split()[-1], [match[1] for match in matches])
+        return [match for match in matches if match[1] in flags]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
