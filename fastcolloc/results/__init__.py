@@ -2,28 +2,81 @@
 
 from ..storage import publish as _publish
 from ._branching_entropy import BranchingEntropy
+from ._cells import Cells, format_columns
+from ._columns import (
+    Column,
+    Columns,
+    Selection,
+    Texts,
+    concatenate_columns,
+    cut_texts,
+    join_tokens,
+    join_words,
+    pack_texts,
+    take_metadata,
+    to_column,
+)
 from ._concordance import Concordance, Line, make_concordance
 from ._export import TABLE_FORMATS
-from ._listing import Listing, format_lines, write_table
+from ._listing import Listing, format_lines, make_columns, take_rows, write_table
 from ._order import check_limits, order_best_first
-from ._ranking import Ranking, Row, make_ranking
+from ._ranking import (
+    Ranking,
+    Row,
+    amend_ranking,
+    concatenate_rankings,
+    find_group_bounds,
+    get_extra_columns,
+    get_labels,
+    get_settings,
+    get_texts,
+    get_word_counts,
+    is_symmetric,
+    make_ranking,
+    spell_rows,
+)
 from ._word_vectors import WordVectors, make_word_vectors
 
 __all__ = [
     "TABLE_FORMATS",
     "BranchingEntropy",
+    "Cells",
+    "Column",
+    "Columns",
     "Concordance",
     "Line",
     "Listing",
     "Ranking",
     "Row",
+    "Selection",
+    "Texts",
     "WordVectors",
+    "amend_ranking",
     "check_limits",
+    "concatenate_columns",
+    "concatenate_rankings",
+    "cut_texts",
+    "find_group_bounds",
+    "format_columns",
     "format_lines",
+    "get_extra_columns",
+    "get_labels",
+    "get_settings",
+    "get_texts",
+    "get_word_counts",
+    "is_symmetric",
+    "join_tokens",
+    "join_words",
+    "make_columns",
     "make_concordance",
     "make_ranking",
     "make_word_vectors",
     "order_best_first",
+    "pack_texts",
+    "spell_rows",
+    "take_metadata",
+    "take_rows",
+    "to_column",
     "write_table",
 ]
 

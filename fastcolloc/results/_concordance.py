@@ -8,10 +8,11 @@ import numpy as np
 from .._util import display
 from .._util.aliases import Integers
 from .._util.arrays import concatenate_ranges, cumulative_offsets
-from ..corpus import Corpus, decode_ids
+from ..corpus import Corpus, decode_ids, get_contents
 from ..storage import Record, restore
-from ._export import Columns
-from ._listing import Cells, Listing
+from ._cells import Cells
+from ._columns import Columns, Selection, join_tokens, pack_texts
+from ._listing import Listing
 
 _WIDEST_WORD = 40
 
@@ -68,8 +69,8 @@ class Concordance(Listing[Line]):
         self._starts, self._ends = record.arrays["starts"], record.arrays["ends"]
         self._documents = record.arrays["documents"]
 
-    def _slice(self, index: slice) -> "Concordance":
-        places = self._starts[index], self._ends[index], self._documents[index]
+    def _take(self, rows: Selection) -> "Concordance":
+        places = self._starts[rows], self._ends[rows], self._documents[rows]
         return make_concordance(self._corpus, *places, self._sides)
 
     def _format_cells(self, *, wide: bool) -> Cells:
@@ -88,17 +89,20 @@ class Concordance(Listing[Line]):
         return Cells([header, *rows], [True, True, True, False, False])
 
     def _make_columns(self) -> Columns:
-        corpus, documents, lines = self._corpus, self._documents, list(self)
+        corpus, starts, ends, documents = self._corpus, self._starts, self._ends, self._documents
+        firsts = np.maximum(starts - self._sides[0], corpus.offsets[documents])
+        lasts = np.minimum(ends + self._sides[1], corpus.offsets[documents + 1])
         columns: Columns = {
             "document": documents,
-            "position": self._starts - corpus.offsets[documents],
+            "position": starts - corpus.offsets[documents],
+            "left": join_tokens(corpus, firsts, starts),
+            "node": join_tokens(corpus, starts, ends),
+            "right": join_tokens(corpus, ends, lasts),
         }
-        for side in ("left", "node", "right"):
-            parts = (getattr(line, side) for line in lines)
-            texts = [" ".join(word or display.GAP for word in part) for part in parts]
-            columns[side] = np.array(texts, object)
-        if corpus.sources is not None:
-            columns["source"] = corpus.sources[documents]
+        if (sources := get_contents(corpus).sources) is not None:
+            names, offsets = sources
+            files = np.searchsorted(offsets, documents, "right") - 1
+            columns["source"] = pack_texts(names)[files]
         return columns
 
     def _make_items(self, block: slice) -> Iterator[Line]:

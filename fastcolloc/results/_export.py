@@ -4,17 +4,17 @@ Words are object arrays, with None for no word. Numbers may be masked arrays.
 """
 
 import csv
-import html
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 
 from .._util import checks, display
 from .._util.aliases import Array
+from . import _columns
 
 Columns: TypeAlias = dict[str, Array]
 
@@ -22,6 +22,17 @@ Columns: TypeAlias = dict[str, Array]
 # count too, so that adding one can be undone.
 _FORMULA = re.compile(r"(?<!['\s])['\s]*+[-+=@－＋＝＠]")
 _AFTER_LINE_BREAK = re.compile(r"(?<=[\r\n])")
+
+
+def unpack(columns: _columns.Columns) -> Columns:
+    def convert(column: _columns.Column) -> Array:
+        if not isinstance(column, _columns.Texts):
+            if column.dtype.kind != "M":
+                return column
+            column = _columns.spell_dates(column)
+        return np.array(column.tolist(), object)
+
+    return {name: convert(column) for name, column in columns.items()}
 
 
 def to_pandas(columns: Columns) -> Any:
@@ -87,26 +98,6 @@ def write_parquet(parts: Iterable[Columns], file: BinaryIO) -> None:
         writer.write_table(first)
         for table in tables:
             writer.write_table(table)
-
-
-def to_html(rows: Sequence[Sequence[str]], to_right: Sequence[bool], footer: str) -> str:
-    """A table whose first row is its header."""
-
-    def row_of(cells: Sequence[str], tag: str) -> Iterator[str]:
-        yield "<tr>"
-        for cell, right in zip(cells, to_right, strict=True):
-            side = "right" if right else "left"
-            yield f'<{tag} style="text-align: {side}">{html.escape(cell)}</{tag}>'
-        yield "</tr>\n"
-
-    header, *others = rows
-    head = "".join(row_of(header, "th"))
-    body = "".join(part for cells in others for part in row_of(cells, "td"))
-    # The classes keep a notebook from typesetting what lies between two dollar signs.
-    return (
-        f'<table class="tex2jax_ignore mathjax_ignore">\n<thead>{head}</thead>\n'
-        f"<tbody>{body}</tbody>\n</table>" + (f"\n<p>{html.escape(footer)}</p>" if footer else "")
-    )
 
 
 TABLE_FORMATS: dict[str, Callable[[Iterable[Columns], BinaryIO], None]] = {

@@ -2,27 +2,26 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, BinaryIO, ClassVar, NamedTuple, Self, TypeVar, overload
+from typing import Any, BinaryIO, ClassVar, Self, TypeVar, overload
+
+import numpy as np
 
 from .._util import checks, display
+from .._util.aliases import Mask
 from .._util.arrays import blocks
 from .._util.files import PathLike, open_output
 from ..storage import Storable
 from . import _export
+from ._cells import Cells, format_columns, format_for_notebook
+from ._columns import Columns, Selection
 
 _ITEMS_AT_A_TIME = 1024
 _ROWS_A_PART = 1 << 16
-_MOST_SHOWN = 50
+MOST_SHOWN = 50
 _SHOWN_OF_MORE = 20
 
 _Item = TypeVar("_Item")
-
-
-class Cells(NamedTuple):
-    """A table as it is shown: a header and then the rows, and which columns keep to the right."""
-
-    rows: list[list[str]]
-    to_right: list[bool]
+_Result = TypeVar("_Result", bound="Listing[Any]")
 
 
 class Listing(Sequence[_Item], Storable):
@@ -33,26 +32,30 @@ class Listing(Sequence[_Item], Storable):
     _ITEM: ClassVar[str]
 
     @abstractmethod
-    def _slice(self, index: slice) -> Self: ...
+    def _take(self, rows: Selection) -> Self:
+        """A result of just these items."""
 
     @abstractmethod
     def _make_items(self, block: slice) -> Iterator[_Item]: ...
 
     @abstractmethod
-    def _make_columns(self) -> _export.Columns:
-        """Everything that is exported."""
+    def _make_columns(self) -> Columns:
+        """Everything that is exported. Threads call this on parts of a large result.
 
-    @abstractmethod
+        So the names and types of the columns must not depend on which items there are.
+        """
+
     def _format_cells(self, *, wide: bool) -> Cells:
         """Every item, for a terminal or, if `wide`, for a notebook."""
+        return format_columns(self._make_columns())
 
     def to_pandas(self) -> Any:
         """The rows as a pandas DataFrame. Needs the extra `frames`."""
-        return _export.to_pandas(self._make_columns())
+        return _export.to_pandas(_export.unpack(self._make_columns()))
 
     def to_arrow(self) -> Any:
         """The rows as an Arrow table with the columns of `to_pandas`. Needs the extra `frames`."""
-        return _export.to_arrow(self._make_columns())
+        return _export.to_arrow(_export.unpack(self._make_columns()))
 
     def to_csv(self, path: PathLike) -> None:
         """Write the columns of `to_pandas` as CSV, in UTF-8 that Excel recognises.
@@ -71,14 +74,23 @@ class Listing(Sequence[_Item], Storable):
     @overload
     def __getitem__(self, index: int) -> _Item: ...
     @overload
-    def __getitem__(self, index: slice) -> Self: ...
-    def __getitem__(self, index: int | slice) -> _Item | Self:
+    def __getitem__(self, index: slice | Mask | Sequence[bool]) -> Self: ...
+    def __getitem__(self, index: Any) -> _Item | Self:
         if isinstance(index, slice):
-            return self._slice(index)
+            return self._take(index)
         if not checks.is_integer(index):
-            raise TypeError(
-                f"a {self._NAME} is indexed by a number or a slice; found {checks.describe(index)}"
-            )
+            mask = np.asarray(index)
+            if mask.ndim != 1 or (mask.size and mask.dtype != np.bool_):
+                raise TypeError(
+                    f"a {self._NAME} is indexed by a number or a slice, or by a mask of True and "
+                    f"False; found {checks.describe(index)}"
+                )
+            if len(mask) != len(self):
+                raise IndexError(
+                    f"a mask needs one value for each of the {len(self):,} {self._ITEM}s; "
+                    f"found {len(mask):,}"
+                )
+            return self._take(np.flatnonzero(mask))
         if not -len(self) <= index < len(self):
             raise IndexError(f"{self._ITEM} {index} is outside a {self._NAME} of {len(self):,}")
         return next(self._make_items(slice(index, index + 1 or None)))
@@ -98,13 +110,23 @@ class Listing(Sequence[_Item], Storable):
 
     def _repr_html_(self) -> str:
         shown, footer = self._abridge()
-        return _export.to_html(*shown._format_cells(wide=True), footer)
+        return format_for_notebook(shown._format_cells(wide=True), footer)
 
     def _abridge(self) -> tuple[Self, str]:
         """The items to show, and what to say below them."""
-        if len(self) <= _MOST_SHOWN:
+        if len(self) <= MOST_SHOWN:
             return self, "" if len(self) else f"(no {self._ITEM}s)"
         return self[:_SHOWN_OF_MORE], f"... {len(self) - _SHOWN_OF_MORE:,} more {self._ITEM}s"
+
+
+def take_rows(result: _Result, rows: Selection) -> _Result:
+    """A result of the same kind with just these rows, in this order."""
+    return result._take(rows)
+
+
+def make_columns(result: Listing[Any]) -> Columns:
+    """Everything that a result exports."""
+    return result._make_columns()
 
 
 def format_lines(result: Listing[Any]) -> list[str]:
@@ -116,4 +138,4 @@ def write_table(result: Listing[Any], file: BinaryIO, extension: str) -> None:
     """Write a result in one of the `TABLE_FORMATS`."""
     # At least one part, so that an empty result still has its header.
     parts = (result[block]._make_columns() for block in blocks(max(len(result), 1), _ROWS_A_PART))
-    _export.TABLE_FORMATS[extension](parts, file)
+    _export.TABLE_FORMATS[extension](map(_export.unpack, parts), file)

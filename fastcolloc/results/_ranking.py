@@ -1,36 +1,48 @@
 """Rows in the order of their scores."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from .._util import display
-from .._util.aliases import Array, Floats, Ids
-from .._util.arrays import read_only
+from .._util.aliases import Array, Floats, Ids, Integers
+from .._util.arrays import concatenate_ranges, read_only
 from ..corpus import Vocabulary, decode_ids, get_spellings
 from ..storage import Record, restore
-from . import _export
-from ._listing import Cells, Listing
-
-_FIELDS = (
-    "vocabulary",
-    "ids",
-    "counts",
-    "scores",
-    "word_counts",
-    "measure",
-    "total",
-    "node_count",
-    "extra",
+from ._cells import Cells, format_columns, format_labels
+from ._columns import (
+    Column,
+    Columns,
+    Selection,
+    Texts,
+    concatenate_columns,
+    join_words,
+    mark_changes,
+    to_column,
 )
-_WIDEST_CELL = 60
+from ._listing import MOST_SHOWN, Listing
+
+# Each field of a ranking, with its value in a pickle that is older than the field.
+_FIELDS: dict[str, Any] = {
+    **dict.fromkeys(["vocabulary", "ids", "counts", "scores", "word_counts", "measure", "total"]),
+    "node_count": None,
+    "extra": {},
+    "labels": {},
+    "texts": None,
+    "is_symmetric": False,
+    "settings": {},
+}
+# An abridged ranking shows about so many rows, shared among its groups.
+_SHOWN_OF_GROUPS = 40
+_MOST_GROUPS_SHOWN = 100
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     """One row of a `Ranking`. Some rankings give it more attributes, such as `left`.
+
+    Among them are `text`, where the corpus keeps its text, and `group`, `relation` or `node`.
 
     Attributes
     ----------
@@ -59,13 +71,14 @@ class Ranking(Listing[Row]):
     """Rows by falling score, then falling count, then words. It prints as a table.
 
     It holds arrays, and makes a row only when asked for one. A row has `words`, `forms`, `count`,
-    `score` and `word_counts`; with `total`, that is enough to work out its score again. A slice
-    is another ranking.
+    `score` and `word_counts`; with `total`, that is enough to work out its score again. A slice,
+    or a mask of True and False, gives another ranking. A ranking with a `group`, `relation` or
+    `node` column is in that order within each group.
 
-    `to_pandas`, `to_arrow` and `to_csv` export these columns: `words`, joined by spaces; `forms`,
-    the same without tags, if there are any; `count`; the ranking's own columns, if any; the score,
-    under the measure's name; for each slot, `word_1` and its marginal `word_count_1`, and so on;
-    and `total`.
+    The exports have these columns: `group`, `relation` or `node`, if any; `text`, if the corpus
+    keeps its text; `words`, joined by spaces; `forms`, the same without tags, if there are any;
+    `count`; the ranking's own columns, if any; the score, under the measure's name; for each slot,
+    `word_1` and its marginal `word_count_1`, and so on; and `total`.
     """
 
     _NAME, _ITEM = "ranking", "row"
@@ -75,9 +88,14 @@ class Ranking(Listing[Row]):
     _scores: Floats
     _word_counts: Array
     _measure: str
-    _total: float
-    _node_count: int | None
-    _extra: dict[str, Array]
+    # These two are arrays where they differ between rows.
+    _total: float | Array
+    _node_count: int | Array | None
+    _extra: Columns
+    _labels: Columns
+    _texts: Texts | None
+    _is_symmetric: bool
+    _settings: dict[str, Any]
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("a Ranking comes from fc.collocations or from a table's rank method")
@@ -108,14 +126,18 @@ class Ranking(Listing[Row]):
         return self._measure
 
     @property
-    def total(self) -> float:
-        """The N of the formulas."""
-        return self._total
+    def total(self) -> Any:
+        """The N of the formulas. None where it differs between rows, which then each have it."""
+        return _find_common_value(self._total)
 
     @property
     def node_count(self) -> int | None:
-        """How often the node of `collocates` occurs; None for any other ranking."""
-        return self._node_count
+        """How often the node of `collocates` occurs.
+
+        None for any other ranking, and where it differs between rows, which then each have it.
+        """
+        count: int | None = _find_common_value(self._node_count)
+        return count
 
     def __len__(self) -> int:
         return len(self._scores)
@@ -126,48 +148,79 @@ class Ranking(Listing[Row]):
         return (self.measure, self.total) == (other.measure, other.total) and super().__eq__(other)
 
     def _to_record(self) -> Record:
-        return Record({}, {name: getattr(self, f"_{name}") for name in _FIELDS})
+        return Record({}, {name: _to_plain(getattr(self, f"_{name}")) for name in _FIELDS})
 
     def _read_record(self, record: Record) -> None:
-        vars(self).update({f"_{name}": record.attributes.get(name) for name in _FIELDS})
+        fields = _FIELDS | record.attributes
+        for name in ("extra", "labels"):
+            fields[name] = {key: _from_plain(column) for key, column in fields[name].items()}
+        fields["texts"] = _from_plain(fields["texts"])
+        vars(self).update({f"_{name}": fields[name] for name in _FIELDS})
 
-    def _slice(self, index: slice) -> "Ranking":
-        fields = self._to_record().attributes
-        fields |= {name: fields[name][index] for name in ("ids", "counts", "scores", "word_counts")}
-        fields["extra"] = {name: column[index] for name, column in self._extra.items()}
-        return restore(Ranking, Record({}, fields))
+    def _take(self, rows: Selection) -> "Ranking":
+        def take(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: column[rows] for name, column in value.items()}
+            return value[rows] if isinstance(value, np.ndarray | Texts) else value
+
+        fields = {name: take(getattr(self, f"_{name}")) for name in _FIELDS if name != "settings"}
+        return restore(Ranking, Record({}, fields | {"settings": self._settings}))
+
+    def _abridge(self) -> tuple["Ranking", str]:
+        bounds = find_group_bounds(self) if len(self) > MOST_SHOWN else np.empty(0, np.int64)
+        if (n_groups := len(bounds) - 1) < 2:
+            return super()._abridge()
+        each = max(3, _SHOWN_OF_GROUPS // n_groups) if 3 * n_groups <= _MOST_GROUPS_SHOWN else 1
+        bounds = bounds[: _MOST_GROUPS_SHOWN + 1]
+        rows = concatenate_ranges(bounds[:-1], np.minimum(np.diff(bounds), each))
+        footer = f"... {len(self) - len(rows):,} more rows" * (len(rows) < len(self))
+        if n_groups > _MOST_GROUPS_SHOWN:
+            footer += f", and {n_groups - _MOST_GROUPS_SHOWN:,} more groups"
+        return self._take(rows), footer
 
     def _format_cells(self, *, wide: bool) -> Cells:
-        columns = {"count": self._counts, **self._extra}
+        bounds = find_group_bounds(self)
+        places = np.arange(len(self)) - np.repeat(bounds[:-1], np.diff(bounds))
+        columns: Columns = {"count": self._counts, **self._extra}
         if wide:
             columns = {
-                k: column for k, column in self._make_columns().items() if column.dtype != object
+                name: column
+                for name, column in self._make_columns().items()
+                if name in self._extra or not (isinstance(column, Texts) or name in self._labels)
             }
-        numbers = [*columns.items(), *[(self._measure, self._scores)] * (not wide)]
-        header = ["", "words", *(display.printable(name) for name, _ in numbers)]
-        words = _join_words(decode_ids(self._vocabulary, self._ids), self._ids)
-        rows = zip(words, *(column.tolist() for _, column in numbers), strict=True)
-        cells = [
-            [
-                str(place),
-                display.shorten(display.printable(text), _WIDEST_CELL),
-                *map(_format_number, values),
-            ]
-            for place, (text, *values) in enumerate(rows, 1)
+        phrase = {"words" if self._texts is None else "text": spell_rows(self)}
+        parts = [format_columns(phrase), format_columns(columns)]
+        if not wide:
+            parts.append(format_columns({self._measure: self._scores}))
+        labels = zip(*map(format_labels, self._labels.values()), strict=True)
+        # A group is named on its first row only.
+        front = [[*self._labels, ""]] + [
+            [*(cell * (place == 0) for cell in next(labels, ())), str(place + 1)]
+            for place in places.tolist()
         ]
-        return Cells([header, *cells], [column != 1 for column in range(len(header))])
+        parts.insert(0, Cells(front, [False] * len(self._labels) + [True]))
+        rows = zip(*(part.rows for part in parts), strict=True)
+        to_right = [side for part in parts for side in part.to_right]
+        return Cells([[cell for cells in row for cell in cells] for row in rows], to_right)
 
-    def _make_columns(self) -> _export.Columns:
-        ids, words = self._ids, decode_ids(self._vocabulary, self._ids)
-        first = {"words": _join_words(words, ids)}
-        if get_spellings(self._vocabulary).has_tags:
-            first["forms"] = _join_words(decode_ids(self._vocabulary, ids, forms=True), ids)
+    def _make_columns(self) -> Columns:
+        vocabulary, ids = self._vocabulary, self._ids
+        first = dict(self._labels)
+        if self._texts is not None:
+            first["text"] = self._texts
+        first["words"] = join_words(vocabulary, ids)
+        if get_spellings(vocabulary).has_tags:
+            first["forms"] = join_words(vocabulary, ids, forms=True)
         first |= {"count": self._counts, **self._extra}
-        last: _export.Columns = {}
+        last: Columns = {}
         for slot in range(ids.shape[1]):
-            last[f"word_{slot + 1}"] = words[:, slot]
-            marginals = np.ma.masked_where(ids[:, slot] < 0, self._word_counts[:, slot])
+            words = last[f"word_{slot + 1}"] = join_words(vocabulary, ids[:, slot])
+            marginals = np.ascontiguousarray(self._word_counts[:, slot])
+            if words.is_missing is not None:
+                marginals = np.ma.MaskedArray(marginals, words.is_missing)
             last[f"word_count_{slot + 1}"] = marginals
+        if isinstance(self._node_count, np.ndarray):
+            last["node_count"] = self._node_count
         last["total"] = np.full(len(self), self._total)
         is_usable = self._measure.isidentifier() and self._measure not in first | last
         return first | {self._measure if is_usable else "score": self._scores} | last
@@ -178,7 +231,12 @@ class Ranking(Listing[Row]):
         forms = decode_ids(self._vocabulary, ids, forms=True).tolist()
         counts, scores = self._counts[block].tolist(), self._scores[block].tolist()
         word_counts = self._word_counts[block].tolist()
-        extra = {name: column[block].tolist() for name, column in self._extra.items()}
+        optional = {"text": self._texts, "node_count": self._node_count, "total": self._total}
+        extra = {
+            name: column[block].tolist()
+            for name, column in (self._labels | self._extra | optional).items()
+            if isinstance(column, np.ndarray | Texts)
+        }
         for i, n in enumerate(np.count_nonzero(ids >= 0, axis=1).tolist()):
             yield Row(
                 tuple(words[i][:n]),
@@ -198,36 +256,150 @@ def make_ranking(
     word_counts: Array,
     *,
     measure: str,
-    total: float,
-    node_count: int | None = None,
-    extra: Mapping[str, Array] | None = None,
+    total: float | Array,
+    node_count: int | Array | None = None,
+    extra: Mapping[str, Column] | None = None,
+    labels: Mapping[str, Column] | None = None,
+    texts: Texts | None = None,
+    is_symmetric: bool = False,
+    settings: Mapping[str, Any] | None = None,
 ) -> Ranking:
-    """Of rows that are in order. `word_counts` has the shape of `ids`; `extra` is more columns."""
-    values = (
-        vocabulary,
-        ids,
-        counts,
-        scores,
-        word_counts,
-        measure,
-        total,
-        node_count,
-        dict(extra or {}),
+    """A ranking of rows that are in order. `word_counts` has the shape of `ids`.
+
+    `total` and `node_count` are numbers, or have one for each row. `extra` is more columns, after
+    the count. `labels` is the columns that come first and name each row's group; the rows of a
+    group lie together. `texts` is each row's original spelling. `is_symmetric` says that (a, b)
+    and (b, a) are one pair. `settings` is what a page needs to find the rows in their corpus
+    again, as plain values that pickle.
+    """
+    fields = {"vocabulary": vocabulary, "ids": ids, "counts": counts, "scores": scores}
+    return amend_ranking(
+        restore(Ranking, Record({}, fields | {"word_counts": word_counts, "measure": measure})),
+        total=total,
+        node_count=node_count,
+        extra=extra,
+        labels=labels,
+        texts=texts,
+        is_symmetric=is_symmetric,
+        settings=settings,
     )
-    return restore(Ranking, Record({}, dict(zip(_FIELDS, values, strict=True))))
 
 
-def _join_words(words: Array, ids: Ids) -> Array:
-    joined: Array = words[:, 0].copy()
-    for slot in range(1, ids.shape[1]):
-        rows = ids[:, slot] >= 0
-        joined[rows] += " " + words[rows, slot]
-    return joined
+def amend_ranking(ranking: Ranking, **changes: Any) -> Ranking:
+    """A ranking with other values for some of the arguments of `make_ranking`.
+
+    `extra` and `settings` are added after the ranking's own, and `labels` before its own.
+    """
+    assert changes.keys() <= _FIELDS.keys()
+    fields = {name: getattr(ranking, f"_{name}") for name in _FIELDS} | changes
+    extra, labels = (
+        {name: to_column(column) for name, column in (changes.get(kind) or {}).items()}
+        for kind in ("extra", "labels")
+    )
+    fields["extra"], fields["labels"] = ranking._extra | extra, labels | ranking._labels | labels
+    fields["settings"] = ranking._settings | dict(changes.get("settings") or {})
+    for name in changes.keys() & {"total", "node_count"}:
+        if (common := _find_common_value(fields[name])) is not None:
+            fields[name] = common
+    return restore(Ranking, Record({}, fields))
 
 
-def _format_number(value: float | None) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, int):
-        return f"{value:,}"
-    return f"{value:.6f}" if value == 0 or 1e-4 <= abs(value) < 1e9 else f"{value:.3e}"
+def concatenate_rankings(
+    parts: Sequence[Ranking], vocabulary: Vocabulary, labels: Mapping[str, Column] | None = None
+) -> Ranking:
+    """One or more rankings with the same columns, end to end. `labels` has a value for each part.
+
+    The ids of all parts must be those of `vocabulary`, as a sub-corpus's are those of its corpus.
+    """
+    first, sizes = parts[0], [len(part) for part in parts]
+    width = max(part._ids.shape[1] for part in parts)
+
+    def join(name: str) -> Any:
+        values = [getattr(part, f"_{name}") for part in parts]
+        if isinstance(values[0], dict):
+            return {key: concatenate_columns([own[key] for own in values]) for key in values[0]}
+        if values[0] is None or (name in ("total", "node_count") and not any(sizes)):
+            return values[0]
+        if name in ("total", "node_count"):
+            values = list(map(np.full, sizes, values))
+        elif name in ("ids", "word_counts"):
+            filler = -1 if name == "ids" else 0
+            values = [
+                np.pad(rows, [(0, 0), (0, width - rows.shape[1])], constant_values=filler)
+                for rows in values
+            ]
+        return concatenate_columns(values)
+
+    whole = make_ranking(
+        vocabulary,
+        *map(join, ["ids", "counts", "scores", "word_counts"]),
+        **{name: join(name) for name in ("total", "node_count", "extra", "labels", "texts")},
+        measure=first._measure,
+        is_symmetric=first._is_symmetric,
+        settings=first._settings,
+    )
+    owners = np.repeat(np.arange(len(parts)), sizes)
+    spread = {name: to_column(values)[owners] for name, values in (labels or {}).items()}
+    return amend_ranking(whole, labels=spread)
+
+
+def get_labels(ranking: Ranking) -> Columns:
+    """The columns that name each row's group; none for most rankings."""
+    return ranking._labels
+
+
+def get_extra_columns(ranking: Ranking) -> Columns:
+    return ranking._extra
+
+
+def get_texts(ranking: Ranking) -> Texts | None:
+    """Each row's original spelling, if it is known."""
+    return ranking._texts
+
+
+def get_settings(ranking: Ranking) -> Mapping[str, Any]:
+    return ranking._settings
+
+
+def get_word_counts(ranking: Ranking) -> Array:
+    """The marginal of each slot of `ranking.ids`."""
+    return ranking._word_counts
+
+
+def is_symmetric(ranking: Ranking) -> bool:
+    """Whether (a, b) and (b, a) are one pair."""
+    return ranking._is_symmetric
+
+
+def spell_rows(ranking: Ranking, *, tags: bool = True) -> Texts:
+    """What each row is shown as: its original spelling, or else its words."""
+    if ranking._texts is not None:
+        return ranking._texts
+    return join_words(ranking._vocabulary, ranking._ids, forms=not tags)
+
+
+def find_group_bounds(ranking: Ranking) -> Integers:
+    """Group i is the rows from bounds[i] to before bounds[i + 1]. Without labels, all are one."""
+    is_bound = np.zeros(len(ranking) + 1, np.bool_)
+    is_bound[[0, -1]] = True
+    for column in ranking._labels.values():
+        is_bound[1:-1] |= mark_changes(column)
+    return np.flatnonzero(is_bound)
+
+
+def _find_common_value(values: Any) -> Any:
+    """A number as it is. For an array, the value that all rows have, or None."""
+    if not isinstance(values, np.ndarray):
+        return values
+    return values[0].item() if len(values) and (values == values[0]).all() else None
+
+
+def _to_plain(value: Any) -> Any:
+    """`Texts` as a tuple of arrays, so that a pickle names no private class."""
+    if isinstance(value, dict):
+        return {name: _to_plain(item) for name, item in value.items()}
+    return (value.text, value.offsets, value.is_missing) if isinstance(value, Texts) else value
+
+
+def _from_plain(column: Any) -> Any:
+    return Texts(*column) if isinstance(column, tuple) else column

@@ -1,0 +1,146 @@
+"""The columns of a result: arrays of numbers, truth values or dates, and `Texts`.
+
+Numbers may be masked arrays. A missing date is NaT.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from .._kernels.export import join_words as kernel
+from .._kernels.text import packed_words
+from .._util import display
+from .._util.aliases import Array, Bytes, Ids, Integers, Mask
+from .._util.arrays import concatenate_ranges, cumulative_offsets
+from ..corpus import Corpus, Vocabulary, changed_ids_error, get_spellings
+from ..encoding import Spellings, merge_spellings
+
+# Some rows: a slice, or their numbers.
+Selection: TypeAlias = slice | Integers
+
+
+class Texts:
+    """A column of text in Arrow's layout: row i is the UTF-8 text[offsets[i]:offsets[i + 1]].
+
+    It may hold lone surrogates. A row that `is_missing` is empty; None means that none is.
+    """
+
+    def __init__(self, text: Bytes, offsets: Integers, is_missing: Mask | None = None) -> None:
+        self.text, self.offsets, self.is_missing = text, offsets, is_missing
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, rows: Selection) -> "Texts":
+        taken = cut_texts(self.text, self.offsets[:-1][rows], self.offsets[1:][rows])
+        taken.is_missing = None if self.is_missing is None else self.is_missing[rows]
+        return taken
+
+    def tolist(self) -> list[Any]:
+        """Python strings, with None where one is missing."""
+        strings = Spellings(self.text, self.offsets).strings()
+        if self.is_missing is None:
+            return strings
+        pairs = zip(strings, self.is_missing.tolist(), strict=True)
+        return [None if is_missing else string for string, is_missing in pairs]
+
+
+Column: TypeAlias = Array | Texts
+Columns: TypeAlias = dict[str, Column]
+
+
+def pack_texts(strings: Iterable[str]) -> Texts:
+    return Texts(*kernel.pack_strings(list(strings)))
+
+
+def cut_texts(text: Bytes, starts: Integers, ends: Integers) -> Texts:
+    """A column whose row i is a copy of text[starts[i]:ends[i]]."""
+    bounds = (np.ascontiguousarray(side, np.int64) for side in (starts, ends))
+    return Texts(*packed_words.gather(text, *bounds))
+
+
+def join_words(vocabulary: Vocabulary, ids: Ids, *, forms: bool = False) -> Texts:
+    """The word of each id, missing for -1; or, for rows padded with -1, their words with spaces."""
+    spellings = get_spellings(vocabulary).forms if forms else get_spellings(vocabulary)
+    rows = np.asarray(ids[:, None] if ids.ndim == 1 else ids, np.int32)
+    is_missing = ids < 0 if ids.ndim == 1 and ids.min(initial=0) < 0 else None
+    return Texts(*kernel.join_rows(spellings.text, spellings.offsets, rows), is_missing)
+
+
+def join_tokens(corpus: Corpus, starts: Integers, ends: Integers) -> Texts:
+    """The tokens corpus.ids[starts[i]:ends[i]] with spaces between them, and a dot for a gap."""
+    spellings = get_spellings(corpus.vocabulary)
+    ids = corpus.ids[concatenate_ranges(starts, ends - starts)]
+    if ids.max(initial=-1) >= len(spellings):
+        raise changed_ids_error()
+    bounds, gap = cumulative_offsets(ends - starts), display.GAP.encode()
+    return Texts(*kernel.join_runs(spellings.text, spellings.offsets, ids, bounds, gap, b""))
+
+
+def to_column(values: Column) -> Column:
+    """An array of strings as `Texts`, and dates in a unit that Python and Arrow both have."""
+    if isinstance(values, Texts):
+        return values
+    if values.dtype.kind in "OUT":
+        return pack_texts(values.tolist())
+    if values.dtype.kind == "M" and np.datetime_data(values.dtype)[0] in ("ns", "ps", "fs", "as"):
+        return values.astype("datetime64[us]")
+    return values
+
+
+def take_metadata(
+    meta: Mapping[str, Array], documents: Integers, taken: Collection[str]
+) -> Columns:
+    """Each row's metadata. A name that is among those `taken` gets "meta_" before it."""
+    columns: Columns = {}
+    for own_name, values in meta.items():
+        name = own_name
+        while name in taken or name in columns or (name != own_name and name in meta):
+            name = f"meta_{name}"
+        columns[name] = to_column(values[documents])
+    return columns
+
+
+def concatenate_columns(parts: Sequence[Any]) -> Column:
+    """One column from several of one kind."""
+    if not isinstance(parts[0], Texts):
+        is_masked = any(map(np.ma.isMaskedArray, parts))
+        library: Any = np.ma if is_masked else np
+        joined: Array = library.concatenate(parts)
+        return joined
+    text = np.concatenate([part.text[part.offsets[0] : part.offsets[-1]] for part in parts])
+    offsets = cumulative_offsets(np.concatenate([np.diff(part.offsets) for part in parts]))
+    if all(part.is_missing is None for part in parts):
+        return Texts(text, offsets)
+    masks = [np.zeros(len(p), np.bool_) if p.is_missing is None else p.is_missing for p in parts]
+    return Texts(text, offsets, np.concatenate(masks))
+
+
+def spell_dates(dates: Array) -> Texts:
+    """ISO 8601 to the array's own unit, with a space before a time. NaT is missing."""
+    distinct, places = np.unique(dates, return_inverse=True)
+    if np.datetime_data(dates.dtype)[0] == "h":
+        distinct = distinct.astype("datetime64[m]")
+    spelt = np.where(np.isnat(distinct), "", np.datetime_as_string(distinct)).astype("S")
+    characters = spelt.view(np.uint8).reshape(len(spelt), spelt.itemsize)
+    characters[characters == ord("T")] = ord(" ")
+    starts = np.arange(len(spelt)) * spelt.itemsize
+    sizes = np.count_nonzero(characters, axis=1)
+    if np.datetime_data(dates.dtype)[0] in ("ms", "us"):
+        seconds = distinct.astype("datetime64[s]")
+        fraction = 4 if np.datetime_data(dates.dtype)[0] == "ms" else 7
+        sizes[seconds == distinct] -= fraction
+    texts = cut_texts(characters.ravel(), starts[places], (starts + sizes)[places])
+    texts.is_missing = np.isnat(dates)
+    return texts
+
+
+def mark_changes(column: Column) -> Mask:
+    """For each row but the first, whether it differs from the row before."""
+    values = column
+    if isinstance(values, Texts):
+        spellings = Spellings(values.text, values.offsets)
+        values = merge_spellings([spellings])[1][0]
+    changes: Mask = values[1:] != values[:-1]
+    return changes
