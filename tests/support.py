@@ -5,12 +5,11 @@ from unittest import mock
 
 from hypothesis import strategies as st
 
-from fastcolloc import encoding
 from fastcolloc._util import arrays
 from fastcolloc._util import workers as threads
 from fastcolloc.corpus import _contents
 from fastcolloc.counts import _ngram_passes, _ngram_plan, _pair_rows, _pair_table, _table
-from fastcolloc.encoding import _encode, _pieces
+from fastcolloc.encoding import _cutting, _encode, _merge_words, _numbering
 
 CARS = [
     "The car is parked in the garage.",
@@ -42,10 +41,10 @@ def tiny_blocks(size):
     sizes = [
         (arrays, "BLOCK"),
         (threads, "SMALL_WORK"),
-        (_pieces, "JOB_SIZE"),
-        (encoding, "JOB_SIZE"),
+        (_cutting, "BLOCK_SIZE"),
         (_encode, "TOKENS_AT_A_TIME"),
-        (_encode, "_WORDS_AT_A_TIME"),
+        (_merge_words, "WORDS_IN_RANGE"),
+        (_numbering, "ITEMS_IN_TASK"),
         (_ngram_passes, "SMALL_WORK"),
         (_ngram_plan, "LARGEST_PARTITION"),
         (_pair_rows, "SMALL_WORK"),

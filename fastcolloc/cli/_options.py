@@ -77,7 +77,11 @@ def reading(parser: ArgumentParser) -> None:
     add("--no-quoted", dest="quoted", action="store_false", help="a table's quotes are only text")
     add("--token", type=_name_or_number, metavar="FIELD", help="form, lemma or a number (form)")
     add("--tag", type=_tag, metavar="FIELD", help="upos, xpos, none or a number (upos)")
-    add("--tokenizer", choices=("words", "whitespace", "kiwi"), help="kiwi is for Korean (words)")
+    add(
+        "--tokenizer",
+        choices=("words", "whitespace", "characters", "kiwi"),
+        help="kiwi is for Korean, characters for Chinese (words)",
+    )
     add("--lowercase", action=BooleanOptionalAction, help="on for the tokenizer words")
     add("--punctuation", choices=("gap", "drop", "keep"), help="what it becomes (gap)")
     add("--workers", type=int, metavar="N", help="threads (all cores)")

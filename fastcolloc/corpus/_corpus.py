@@ -17,11 +17,10 @@ from .._util.workers import Workers
 from ..encoding import (
     MemorySink,
     TextOptions,
-    Texts,
     Tokenizer,
     Tokens,
     iterate_documents,
-    iterate_texts,
+    make_texts_piece,
     open_sink,
     parse_text_options,
 )
@@ -110,10 +109,11 @@ class Corpus(Storable):
         texts : iterable of str
             One string a document, read once. A column of pandas, Polars, NumPy or Arrow will do,
             and a missing value is an empty document.
-        tokenizer : "words", "whitespace", "kiwi", Kiwi or callable
+        tokenizer : "words", "whitespace", "characters", "kiwi", Kiwi or callable
             "words" finds runs of letters and digits, keeping don't, drawing-room and 3.14 whole.
-            "whitespace" splits where `str.split` does. "kiwi" gives Korean morphemes as
-            `form/TAG`, and so does your own `Kiwi`. A callable gives a text's tokens.
+            "whitespace" splits where `str.split` does. "characters" makes a token of each letter
+            or digit, and a gap of white space. "kiwi" gives Korean morphemes as `form/TAG`, and
+            so does your own `Kiwi`. A callable gives a text's tokens.
         lowercase : bool, optional
             By default, yes for "words" and no for the others.
         punctuation : "gap", "drop" or "keep"
@@ -123,9 +123,7 @@ class Corpus(Storable):
             As in `from_tokens`.
         """
         options = parse_text_options(tokenizer, lowercase, punctuation, workers)
-        return make_corpus(
-            encode_contents([Texts(iterate_texts(texts))], options, workers, progress)
-        )
+        return make_corpus(encode_contents([make_texts_piece(texts)], options, workers, progress))
 
     @classmethod
     def from_ids(

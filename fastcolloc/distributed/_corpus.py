@@ -127,8 +127,8 @@ def read(
         checked = parse_read_options(files, workers=threads, **options)
         n_wanted = _cluster.TASKS_A_THREAD * _cluster.n_threads(client)
         plan = list(_shards.split_into_shards(files, checked, n_wanted))
-        encoded = [task(_shards.encode_extents, checked, threads, extents)() for extents in plan]
-        names = [_name_files([extent.file.name for extent in extents]) for extents in plan]
+        encoded = [task(_shards.encode_files, checked, threads, shard)() for shard in plan]
+        names = [_name_files([file.name for file in shard]) for shard in plan]
 
     # Computed, never scattered: Dask can make a shard again if its worker dies. The input may have
     # changed by then, so whatever is made later is checked against this first reading.

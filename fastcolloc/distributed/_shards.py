@@ -1,13 +1,10 @@
 """Divides a source into shards, and encodes one on a worker."""
 
-import io
 import os
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
-
-from fsspec.utils import read_block
+from typing import Any
 
 from ..corpus import Corpus, encode_contents, make_corpus
 from ..encoding import is_missing
@@ -18,40 +15,33 @@ SMALLEST_SPLIT = 1 << 20
 _USUAL_COMPRESSION = 4
 
 
-class Extent(NamedTuple):
-    """A whole file, or the lines that belong to some of its bytes."""
-
-    file: File
-    span: tuple[int, int] | None = None
-
-
 def split_into_shards(
     files: list[File], options: ReadOptions, n_wanted: int
-) -> Iterator[list[Extent]]:
+) -> Iterator[list[File]]:
     """Runs of small files and parts of large ones, in order and of similar size."""
     files = [_as_workers_see(file) for file in files]
     sizes = [_estimate_size(file) for file in files]
     target = min(max(sum(sizes) // n_wanted, 1), LARGEST_SHARD)
     step = max(target, SMALLEST_SPLIT)
-    shard: list[Extent] = []
+    shard: list[File] = []
     filled = 0
     for file, size in zip(files, sizes, strict=True):
-        parts = [(Extent(file), size)]
+        parts = [(file, size)]
         if size > step and _can_be_split(file, options):
             n_parts = -(-size // step)
             cuts = [size * i // n_parts for i in range(n_parts + 1)]
-            parts = [(Extent(file, (a, b)), b - a) for a, b in pairwise(cuts)]
-        for extent, n_bytes in parts:
+            parts = [(replace(file, span=(a, b)), b - a) for a, b in pairwise(cuts)]
+        for part, n_bytes in parts:
             if shard and filled + n_bytes > target:
                 yield shard
                 shard, filled = [], 0
-            shard.append(extent)
+            shard.append(part)
             filled += n_bytes
     yield shard
 
 
-def encode_extents(options: ReadOptions, workers: int, extents: list[Extent]) -> Corpus:
-    pieces = (read_piece(_opened(extent), options) for extent in extents)
+def encode_files(options: ReadOptions, workers: int, files: list[File]) -> Corpus:
+    pieces = (read_piece(file, options) for file in files)
     return make_corpus(encode_contents(pieces, options.text, workers, False))
 
 
@@ -81,16 +71,3 @@ def _estimate_size(file: File) -> int:
 def _can_be_split(file: File, options: ReadOptions) -> bool:
     by_line = options.find_format(file) in ("text", "tagged") and options.document == "line"
     return by_line and options.codec == "utf-8" and not find_compression(file)
-
-
-def _opened(extent: Extent) -> File:
-    if extent.span is None:
-        return extent.file
-    start, end = extent.span
-    with extent.file.open() as stored:
-        data = read_block(stored, start, end - start, delimiter=b"\n")
-    if start == 0:
-        return replace(extent.file, stream=io.BytesIO(data))
-    # The mark keeps a line from being taken for the start of another kind of file.
-    name = f"{extent.file.name} (counting from the first line after byte {start:,})"
-    return File(name, stream=io.BytesIO("\ufeff".encode() + data))

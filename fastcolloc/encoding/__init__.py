@@ -1,47 +1,70 @@
 """Text and tokens to word ids."""
 
-from ._encode import Encoded, encode
-from ._inputs import is_missing, iterate_documents, iterate_texts
-from ._pieces import (
-    JOB_SIZE,
+from ._analysing import line_batches
+from ._arrow import arrow_text_batch, arrow_text_tasks
+from ._batches import Batches, Task, TextBatch, TokenBatch
+from ._cutting import (
     LONGEST_LINE,
     LONGEST_TOKEN,
-    Piece,
-    RunningText,
-    Texts,
-    Tokens,
-    line_batches,
+    Cut,
+    NoPlaceToCut,
+    choose_text_cut,
+    cut_after_line,
+    cut_between_characters,
+    cut_stream,
+    find_cut,
+    get_block_size,
+    long_line_error,
+    long_token_error,
 )
+from ._encode import Encoded, encode
+from ._inputs import is_missing, iterate_documents
+from ._pieces import Piece, RunningText, Texts, Tokens, make_texts_piece
 from ._sinks import FileSink, MemorySink, Sink, open_sink
 from ._spellings import NumberSpellings, Spellings, merge_spellings, number_by_count, read_spellings
 from ._tokenizers import BadTaggedToken, TextOptions, Tokenizer, is_punctuation, parse_text_options
 from ._tokens import check_document, collect_spellings, refuse_text, spell_tokens
 
 __all__ = [
-    "JOB_SIZE",
     "LONGEST_LINE",
     "LONGEST_TOKEN",
     "BadTaggedToken",
+    "Batches",
+    "Cut",
     "Encoded",
     "FileSink",
     "MemorySink",
+    "NoPlaceToCut",
     "NumberSpellings",
     "Piece",
     "RunningText",
     "Sink",
     "Spellings",
+    "Task",
+    "TextBatch",
     "TextOptions",
     "Texts",
+    "TokenBatch",
     "Tokenizer",
     "Tokens",
+    "arrow_text_batch",
+    "arrow_text_tasks",
     "check_document",
+    "choose_text_cut",
     "collect_spellings",
+    "cut_after_line",
+    "cut_between_characters",
+    "cut_stream",
     "encode",
+    "find_cut",
+    "get_block_size",
     "is_missing",
     "is_punctuation",
     "iterate_documents",
-    "iterate_texts",
     "line_batches",
+    "long_line_error",
+    "long_token_error",
+    "make_texts_piece",
     "merge_spellings",
     "number_by_count",
     "open_sink",

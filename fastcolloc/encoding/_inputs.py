@@ -45,6 +45,21 @@ def iterate_documents(documents: object) -> Iterable[Any]:
     )
 
 
+def check_text(value: object, index: int) -> str:
+    """The text of document `index`, which is empty if the value is a missing one."""
+    if isinstance(value, str):
+        return value
+    if is_missing(value):
+        return ""
+    hint = "Decode it first" if isinstance(value, bytes) else "Convert it with str()"
+    if isinstance(value, Iterable) and not isinstance(value, bytes):
+        hint = "For tokens use Corpus.from_tokens"
+    raise TypeError(
+        f"texts must hold one str a document, but document {index:,} is "
+        f"{checks.describe(value)}. {hint}"
+    )
+
+
 def is_missing(value: object) -> bool:
     """Whether it is None, NaN or pandas' NA."""
     if isinstance(value, float | np.floating):

@@ -1,9 +1,9 @@
 """Where ids go while a corpus is being made."""
 
 import os
-from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from tempfile import TemporaryFile
 from typing import TypeAlias
 
@@ -13,45 +13,36 @@ from .._util.aliases import Ids, Integers
 from .._util.arrays import BLOCK
 from .._util.files import PathLike, check_path
 from ..storage import ArrayFile, Record, open_writer
-
-# Allocations this large go back to the system when freed, so spool and corpus do not add up.
-_LARGEST_SLAB = 9 << 20
+from ._spools import FileSpool, MemorySpool
 
 
 class MemorySink:
-    """Takes blocks of provisional ids, gives them back once, and then takes the final ones."""
+    """Takes a corpus's final ids part by part, with the places where its documents end."""
 
     def __init__(self) -> None:
-        self._spooled: deque[Ids] = deque()
-        self._n_spooled = 0
-        self._slab: Ids = np.empty(0, np.int32)
+        self._ids: Ids = np.empty(0, np.int32)
         self._ends: list[Integers] = [np.zeros(1, np.int64)]
         self._n_ids = 0
 
-    def spool(self, block: Ids) -> None:
-        if len(block) > len(self._slab):
-            size = _LARGEST_SLAB if 16 * self._n_spooled > _LARGEST_SLAB else self._n_spooled
-            self._slab = np.empty(max(len(block), size), np.int32)
-        kept, self._slab = self._slab[: len(block)], self._slab[len(block) :]
-        kept[:] = block
-        self._spooled.append(kept)
-        self._n_spooled += len(block)
-
-    def unspool(self) -> Iterator[Ids]:
-        while self._spooled:
-            yield self._spooled.popleft()
+    def open_spool(self) -> MemorySpool:
+        return MemorySpool()
 
     def start(self, most_ids: int) -> None:
-        self._slab = np.empty(most_ids, np.int32)
+        self._ids = np.empty(most_ids, np.int32)
 
     def append(self, ids: Ids, ends: Integers) -> None:
-        self._slab[self._n_ids : self._n_ids + len(ids)] = ids
+        self.append_later(ids, ends.copy())()
+
+    def append_later(self, ids: Ids, ends: Integers) -> Callable[[], None]:
+        """Keep a place for these arrays. Any thread may call the result, which copies the ids."""
+        place = self._ids[self._n_ids : self._n_ids + len(ids)]
         self._n_ids += len(ids)
-        self._ends.append(ends.copy())
+        self._ends.append(ends)
+        return partial(place.__setitem__, slice(None), ids)
 
     def finish(self) -> tuple[Ids, Integers]:
         """The ids, and the offsets of the documents."""
-        return self._slab[: self._n_ids], np.concatenate(self._ends)
+        return self._ids[: self._n_ids], np.concatenate(self._ends)
 
 
 class FileSink:
@@ -61,19 +52,11 @@ class FileSink:
         self._output = stack.enter_context(ExitStack())
         self._writer = self._output.enter_context(open_writer(path))
         # Beside the output: the system's temporary folder may be small, or in memory.
-        folder = os.path.dirname(os.path.realpath(path))
-        self._blocks = stack.enter_context(TemporaryFile(dir=folder))  # noqa: SIM115
-        self._ends = stack.enter_context(TemporaryFile(dir=folder))  # noqa: SIM115
-        self._sizes: list[int] = []
+        self._folder, self._stack = os.path.dirname(os.path.realpath(path)), stack
+        self._ends = stack.enter_context(TemporaryFile(dir=self._folder))  # noqa: SIM115
 
-    def spool(self, block: Ids) -> None:
-        self._blocks.write(block.data)
-        self._sizes.append(block.nbytes)
-
-    def unspool(self) -> Iterator[Ids]:
-        self._blocks.seek(0)
-        for size in self._sizes:
-            yield np.frombuffer(self._blocks.read(size), np.int32)
+    def open_spool(self) -> FileSpool:
+        return FileSpool(self._stack.enter_context(TemporaryFile(dir=self._folder)))
 
     def start(self, most_ids: int) -> None:
         self.append(np.empty(0, np.int32), np.zeros(1, np.int64))
@@ -81,6 +64,11 @@ class FileSink:
     def append(self, ids: Ids, ends: Integers) -> None:
         self._writer.append("ids", ids)
         self._ends.write(ends.astype(np.int64, copy=False).data)
+
+    def append_later(self, ids: Ids, ends: Integers) -> Callable[[], None]:
+        """The file and its checksums are written in order, so nothing is left for later."""
+        self.append(ids, ends)
+        return lambda: None
 
     def finish(self, kind: str, rest: Record) -> ArrayFile:
         """Write the offsets and the rest of the corpus, and map the file."""

@@ -233,16 +233,10 @@ def read_spellings(record: Record) -> Spellings:
     return spellings
 
 
-def merge_spellings(
-    lists: Sequence[Spellings], table: WordTable | None = None
-) -> tuple[Spellings, list[Ids]]:
-    """The distinct words in the order met, and for each list its words' places among them.
-
-    A `table` of just the first list's words is taken over, which saves making it again.
-    """
-    places = [] if table is None else [np.arange(len(table), dtype=np.int32)]
-    table = WordTable() if table is None else table
-    places += [spellings.encode(table, add=True) for spellings in lists[len(places) :]]
+def merge_spellings(lists: Sequence[Spellings]) -> tuple[Spellings, list[Ids]]:
+    """The distinct words in the order met, and for each list its words' places among them."""
+    table = WordTable()
+    places = [spellings.encode(table, add=True) for spellings in lists]
     tag_sizes = None
     for spellings, ids in zip(lists, places, strict=True):
         if spellings._tag_sizes is not None:

@@ -7,14 +7,15 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from .._kernels.text.breaks import Break
+from .._kernels.text.word_records import Respeller
 from .._util import checks
 from .._util.aliases import Token
 from .._util.errors import Message, Option
 from .._util.unicode import nfc
 from ._kiwi import KiwiAnalyser, is_kiwi
+from ._respelling import get_character_table, respell_character, respell_text
 from ._tokens import list_record_fields
 
-_INNER_APOSTROPHE = re.compile(r"’(?<=[^\n]’)")
 _WORD_CHARACTER = re.compile(r"\w")
 _SPACES = re.compile(r"\s+")
 _TREEBANK_BRACKETS = {"-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"}
@@ -44,16 +45,28 @@ def is_punctuation(form: str) -> bool:
 
 @dataclass(frozen=True)
 class TextOptions:
-    """How text becomes tokens. Without an analyser, a compiled tokenizer does it.
+    """How text becomes tokens. Without an analyser, the compiled `tokenizer` does it.
 
     With a `tag_separator`, each of its tokens is a form, that separator and a tag.
     """
 
     analyser: Analyser | None = None
-    whitespace_only: bool = False
+    tokenizer: str = "words"
     lowercase: bool = False
     punctuation: str = "gap"
     tag_separator: str | None = None
+
+    @property
+    def _unifies_variants(self) -> bool:
+        return self.analyser is None and self.tokenizer != "whitespace"
+
+    def make_respeller(self) -> Respeller:
+        """The compiled equal of `respell`, to which it leaves the words that it cannot settle."""
+        rules = {"lowercase": self.lowercase, "unify": self._unifies_variants}
+        # Kiwi's forms have rules of their own, and Kiwi takes far longer than they do.
+        table = None if isinstance(self.analyser, KiwiAnalyser) else get_character_table(**rules)
+        separator = (self.tag_separator or "").encode("utf-8", "surrogatepass")
+        return Respeller(table, partial(respell_character, **rules), self.respell, separator)
 
     def respell(self, words: Sequence[Token]) -> Sequence[Token | Break]:
         """The final spelling of distinct words. A tag stays as it is."""
@@ -84,12 +97,7 @@ class TextOptions:
         return forms if respelt == joined else respelt.split("\n")
 
     def _respell_text(self, text: str) -> str:
-        if self.lowercase:
-            text = text.lower()
-        if self.analyser is None and not self.whitespace_only:
-            # A ’ that is a token of its own is a closing quote, and stays one.
-            text = _INNER_APOSTROPHE.sub("'", text)
-        return nfc(text)
+        return respell_text(text, self.lowercase, self._unifies_variants)
 
 
 def parse_text_options(
@@ -101,7 +109,7 @@ def parse_text_options(
     lowercase = name == "words" if lowercase is None else checks.flag("lowercase", lowercase)
     analyser: Analyser | None = None
     if name is not None:
-        checks.choice("tokenizer", name, ("words", "whitespace", "kiwi"))
+        checks.choice("tokenizer", name, ("words", "whitespace", "characters", "kiwi"))
     if name == "kiwi":
         analyser = KiwiAnalyser(workers=workers)
     elif is_kiwi(tokenizer):
@@ -110,10 +118,11 @@ def parse_text_options(
         analyser = partial(_analyse_with, tokenizer)
     elif name is None:
         raise TypeError(
-            "tokenizer must be 'words', 'whitespace', 'kiwi', a Kiwi or a function from a text to "
-            f"its tokens; found {checks.describe(tokenizer)}"
+            "tokenizer must be 'words', 'whitespace', 'characters', 'kiwi', a Kiwi or a function "
+            f"from a text to its tokens; found {checks.describe(tokenizer)}"
         )
-    if punctuation == "drop" and name != "words" and not isinstance(analyser, KiwiAnalyser):
+    knows_punctuation = name in ("words", "characters") or isinstance(analyser, KiwiAnalyser)
+    if punctuation == "drop" and not knows_punctuation:
         raise ValueError(
             Message(
                 Option("punctuation", "drop"),
@@ -121,7 +130,9 @@ def parse_text_options(
                 "With this one, name what to take out: corpus.drop([',', '.'], close=True)",
             )
         )
-    return TextOptions(analyser, name == "whitespace", lowercase, punctuation)
+    return TextOptions(
+        analyser, name if name and analyser is None else "words", lowercase, punctuation
+    )
 
 
 def _analyse_with(function: Any, texts: Iterable[str]) -> Iterator[Iterable[Token]]:

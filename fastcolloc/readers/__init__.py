@@ -1,6 +1,7 @@
 """Files to a corpus, one module a format."""
 
-from ._decode import find_compression, read_lines
+from ._blocks import read_lines
+from ._decode import find_compression
 from ._options import FORMATS, ReadOptions, parse_read_options
 from ._read import read, read_piece
 from ._sources import File, list_files

@@ -15,8 +15,8 @@ from .. import encoding as _encoding
 from .._util import checks
 from .._util.errors import Message, Option
 from ..encoding import Texts, Tokens
+from ._blocks import read_chunks
 from ._cells import cells_to_piece, find_column, folded, is_token_list, no_such_column
-from ._decode import read_chunks
 from ._options import ReadOptions
 from ._sources import File
 

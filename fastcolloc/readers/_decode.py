@@ -5,15 +5,14 @@ import importlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import IO
 
-from .. import encoding as _encoding
 from .._util.errors import Message, Option
 from .._util.files import COMPRESSIONS
+from ..encoding import get_block_size
 from ._sources import File
 
-_HEAD = 512
+HEAD = 512
 _UNPACK = "Unpack it first: only gzip, bzip2 and xz are read"
 _EXPORT = "Save it as plain text or CSV"
 _RENAME = "Decompress it, or give it a name that ends with"
@@ -84,36 +83,29 @@ def decompressed(file: File) -> Iterator[IO[bytes]]:
             raise
 
 
-def read_chunks(file: File, codec: str) -> Iterator[str]:
-    """The text of a file, with every kind of line end as "\\n" and no byte-order mark."""
+def read_as_utf8(file: File, codec: str) -> Iterator[bytes]:
+    """A file's text in chunks. If it is stored as UTF-8, they are not checked yet."""
     with decompressed(file) as stream:
-        data = stream.read(_HEAD)
-        _check_head(file, data, codec)
-        decoder, n_bytes = _decoder(codec), 0
+        data = stream.read(HEAD)
+        check_head(file, data, codec)
+        decoder, n_bytes = codecs.getincrementaldecoder(codec)(), 0
         while True:
             n_bytes += len(data)
             try:
-                text = decoder.decode(data, final=not data)
+                chunk = data if codec == "utf-8" else decoder.decode(data, final=not data).encode()
             except UnicodeError as error:
-                raise _undecodable(file, stream, codec, error, n_bytes) from error
-            # Not only at the start: joined files have a mark at each joint.
-            # Searching is many times quicker than a replace that finds nothing.
-            yield text.replace("\ufeff", "") if "\ufeff" in text else text
+                line = None
+                # Counting lines would slow down every good file, so a bad one is read again.
+                if isinstance(error, UnicodeDecodeError) and file.can_be_read_again:
+                    line = _find_line(stream, codec, n_bytes - len(error.object) + error.start)
+                raise undecodable_error(file, line, error, codec) from error
+            yield chunk
             if not data:
                 return
-            data = stream.read(_encoding.JOB_SIZE)
+            data = stream.read(get_block_size())
 
 
-def read_lines(file: File, codec: str, longest: int = _encoding.LONGEST_LINE) -> Iterator[str]:
-    """The lines of a file, without their ends."""
-    return chain.from_iterable(_encoding.line_batches(read_chunks(file, codec), file.name, longest))
-
-
-def _decoder(codec: str, errors: str = "strict") -> io.IncrementalNewlineDecoder:
-    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)(errors), translate=True)
-
-
-def _check_head(file: File, head: bytes, codec: str) -> None:
+def check_head(file: File, head: bytes, codec: str) -> None:
     """Refuse what might decode without an error, and then be counted as nonsense."""
     for signature, kind in _SIGNATURES.items():
         if head.startswith(signature):
@@ -137,15 +129,10 @@ def _check_head(file: File, head: bytes, codec: str) -> None:
         )
 
 
-def _undecodable(
-    file: File, stream: IO[bytes], codec: str, error: UnicodeError, n_bytes: int
-) -> ValueError:
-    line, found = None, str(error)
+def undecodable_error(file: File, line: int | None, error: UnicodeError, codec: str) -> ValueError:
+    found = str(error)
     if isinstance(error, UnicodeDecodeError):
         found = f"{error.reason}: {error.object[error.start : error.end].hex(' ')}"
-        # Counting lines would slow down every good file, so a bad one is read a second time.
-        if file.can_be_read_again:
-            line = _line_at(stream, codec, n_bytes - len(error.object) + error.start)
     return file.error(
         line,
         f"it is not {codec} text ({found})",
@@ -157,11 +144,12 @@ def _undecodable(
     )
 
 
-def _line_at(stream: IO[bytes], codec: str, offset: int) -> int | None:
-    decoder, line = _decoder(codec, "ignore"), 1
+def _find_line(stream: IO[bytes], codec: str, offset: int) -> int | None:
+    lenient = codecs.getincrementaldecoder(codec)("ignore")
+    decoder, line = io.IncrementalNewlineDecoder(lenient, translate=True), 1
     try:
         stream.seek(0)
-        while data := stream.read(min(offset, _encoding.JOB_SIZE)):
+        while data := stream.read(min(offset, get_block_size())):
             offset -= len(data)
             line += decoder.decode(data, final=not offset).count("\n")
     except (OSError, ValueError):

@@ -7,8 +7,8 @@ from typing import Any
 from .. import encoding as _encoding
 from .._util import checks
 from ..encoding import Texts, Tokens
+from ._blocks import read_lines
 from ._cells import cells_to_piece, find_column, is_token_list, no_such_column
-from ._decode import read_lines
 from ._options import ReadOptions
 from ._sources import File
 

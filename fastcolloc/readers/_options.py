@@ -107,7 +107,7 @@ def parse_read_options(
 
     if formats and "tokenizer" not in usable:
         text = TextOptions(
-            whitespace_only=True,
+            tokenizer="whitespace",
             lowercase=lowercase is not None and checks.flag("lowercase", lowercase),
             punctuation=checks.choice("punctuation", punctuation, ("gap", "drop", "keep")),
             tag_separator=_tag_separator(separator) if format == "tagged" else None,

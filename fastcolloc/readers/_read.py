@@ -112,7 +112,7 @@ def read(
     try:
         return make_corpus(encode_contents(pieces, options.text, workers, progress, out))
     except BadTaggedToken as error:
-        raise _text.located(error, files, options) from None
+        raise _text.locate_bad_token(error, files, options) from None
 
 
 def read_piece(file: File, options: ReadOptions, stream: IO[bytes] | None = None) -> Piece:

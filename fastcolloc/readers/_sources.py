@@ -20,12 +20,16 @@ _WILDCARD = re.compile(r"[*?[]")
 
 @dataclass(frozen=True)
 class File:
-    """A local path, a `path` on an fsspec `filesystem`, or a `stream` that its owner closes."""
+    """A local path, a `path` on an fsspec `filesystem`, or a `stream` that its owner closes.
+
+    With a `span` of bytes, it stands for only the lines that start there. That is for plain UTF-8.
+    """
 
     name: str
     filesystem: Any = None
     path: str = ""
     stream: IO[bytes] | None = None
+    span: tuple[int, int] | None = None
 
     def open(self) -> AbstractContextManager[IO[bytes]]:
         """The bytes as they are stored."""
@@ -47,6 +51,11 @@ class File:
     def can_be_read_again(self) -> bool:
         """False for a stream, and for a pipe that has a path."""
         return self.stream is None and (self.filesystem is not None or os.path.isfile(self.name))
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it is an ordinary file on this machine, which any thread may read."""
+        return self.filesystem is None and self.can_be_read_again
 
     def error(self, line: int | None, cause: str, advice: str = "") -> FileError:
         return FileError(self.name, line, cause, advice)

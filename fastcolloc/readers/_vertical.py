@@ -10,7 +10,7 @@ from .._kernels.text.breaks import Break
 from .._util.aliases import Token
 from .._util.errors import Message, Option
 from ..encoding import Tokens, is_punctuation
-from ._decode import read_lines
+from ._blocks import read_lines
 from ._options import ReadOptions
 from ._sources import File
 

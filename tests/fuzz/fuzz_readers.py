@@ -7,7 +7,7 @@ import lzma
 from unittest import mock
 
 import fastcolloc as fc
-from fastcolloc.encoding import _pieces
+from fastcolloc.encoding import _cutting
 
 CONLLU = "# a\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\tA\ta\tX\tY\t_\t0\troot\t_\t_\n\n"
 VERTICAL = '<doc id="1">\n<s>\nA&amp;&#65;\tDT\ta\n.\t.\t.\n</s>\n</doc>\n'
@@ -52,9 +52,11 @@ def check(data):
     ending, pack = PACKINGS[data[1] // 4 % len(PACKINGS)]
     stream = io.BytesIO(pack(data[3:]))
     stream.name = f"fuzzed{ending}"
-    job_size = 32 + data[2] if data[2] < 32 and pack is bytes and not ending else _pieces.JOB_SIZE
+    block_size = (
+        32 + data[2] if data[2] < 32 and pack is bytes and not ending else _cutting.BLOCK_SIZE
+    )
     try:
-        with mock.patch.object(_pieces, "JOB_SIZE", job_size):
+        with mock.patch.object(_cutting, "BLOCK_SIZE", block_size):
             corpus = fc.read(stream, workers=1, **options)
     except ValueError as error:
         if not str(error).startswith(stream.name):

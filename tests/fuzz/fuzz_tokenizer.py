@@ -1,40 +1,93 @@
-"""Any text gives the same tokens wherever its jobs are cut, and they encode again as they are."""
+"""Any bytes give the same result in vectors as one by one, wherever they are cut, and in Python."""
 
-import unicodedata
-from unittest import mock
+import io
+import sys
+from pathlib import Path
+
+import numpy as np
 
 import fastcolloc as fc
-from fastcolloc.encoding import _pieces
+from fastcolloc._kernels.text.breaks import Break
+from fastcolloc._kernels.text.scanner import Scanner, cut_between_tokens
+from fastcolloc._kernels.text.text_buffers import PADDING, clean_utf8
 
-# The compiled tokenizer takes 2,048 characters at a time, which only a repeated text crosses.
-REPEATS = (1, 1, 1, 1, 1, 3, 50, 700)
+sys.path.append(str(Path(__file__).parents[1]))
+from support import tiny_blocks
+from support_text import ALPHABET, scan, tokenize
+
+# The scanner takes 64 bytes at a time, and looks up 256 words at a time.
+REPEATS = (1, 1, 1, 1, 2, 3, 10, 60)
+OPTIONS = [
+    ("words", "gap"),
+    ("words", "drop"),
+    ("words", "keep"),
+    ("whitespace", "gap"),
+    ("characters", "gap"),
+    ("characters", "keep"),
+]
 
 
 def seeds():
-    texts = ["Don't stop: 3.14, a-b\n\nc_d", "é’s \xa0ÿ", "밤을 한 e\u0301", "❤\ufe0f😀 \ud800|İΣ"]
+    texts = [
+        "Don't stop: 3.14, a-b\r\n\nc_d ",
+        "é’s \xa0ÿ \ufeff",
+        "밤을 한 e\u0301 ",
+        "❤\ufe0f😀 \ud800|İΣ 👨\u200d👩 ",
+        ALPHABET,
+    ]
     return [
-        bytes([options, 1]) + text.encode("utf-8", "surrogatepass")
+        bytes([options, 5]) + text.encode("utf-8", "surrogatepass")
         for text in texts
-        for options in (0, 1, 2, 3, 30, 31)
+        for options in (0, 2, 4, 36, 38, 39, 41)
     ]
 
 
 def check(data):
     if len(data) < 2:
         return
-    try:
-        text = data[2:].decode("utf-8", "surrogatepass")
-    except UnicodeDecodeError:
-        text = data[2:].decode("utf-8", "surrogateescape")
-    repeats = min(REPEATS[data[0] // 4 % 8], 10_000 // (len(text) + 1) + 1)
-    texts = [part * repeats for part in text.split("|")]
-    punctuation = ("gap", "drop", "keep", None)[data[0] % 4]
-    options = {"punctuation": punctuation} if punctuation else {"tokenizer": "whitespace"}
+    tokenizer, punctuation = OPTIONS[data[0] % len(OPTIONS)]
+    repeats = min(REPEATS[data[0] // len(OPTIONS) % 8], 2000 // len(data) + 1)
+    stored = data[2:] * repeats
+    options = {"tokenizer": tokenizer, "punctuation": punctuation, "workers": 1}
+    block_size = 1 + data[1] + len(stored) // 4
+    check_raw_bytes(stored, tokenizer)
+    check_file(stored, options, block_size)
 
-    corpus = fc.Corpus.from_texts(texts, **options)
+    try:
+        texts = stored.decode("utf-8", "surrogatepass").split("|")
+    except UnicodeDecodeError:
+        texts = stored.decode("utf-8", "surrogateescape").split("|")
+    settings = texts, tokenizer, punctuation == "keep", Break.LINE_BREAK
+    assert scan(*settings, use_vectors=True) == scan(*settings, use_vectors=False)
+    with tiny_blocks(block_size):
+        corpus = fc.Corpus.from_texts(texts, **options)
     documents = list(corpus)
-    with mock.patch.object(_pieces, "JOB_SIZE", 1 + data[1] + len(text) * repeats // 8):
-        assert list(fc.Corpus.from_texts(texts, workers=1, **options)) == documents
+    assert documents == [tokenize(text, tokenizer, punctuation) for text in texts]
     assert fc.Corpus.from_tokens(documents).vocabulary == corpus.vocabulary
-    if not punctuation:
-        assert documents == [[unicodedata.normalize("NFC", w) for w in t.split()] for t in texts]
+
+
+def pad(stored):
+    return np.frombuffer(stored + bytes(PADDING), np.uint8).copy()
+
+
+def check_raw_bytes(stored, tokenizer):
+    """The kernels are meant for valid UTF-8, but must stay inside their buffers on anything."""
+    Scanner(tokenizer, True).scan(pad(stored), 0, np.zeros(1, np.int32), bytes)
+    assert -1 <= cut_between_tokens(tokenizer, stored, len(stored) // 2) < max(len(stored), 1)
+
+
+def check_file(stored, options, block_size):
+    padded = pad(stored)
+    size = clean_utf8(padded)
+    try:
+        text = io.TextIOWrapper(io.BytesIO(stored), "utf-8").read().replace("\ufeff", "")
+    except UnicodeDecodeError:
+        assert size == -1
+        return
+    assert bytes(padded[:size]) == text.encode()
+    # The first line keeps the bytes from being taken for the start of another kind of file.
+    with tiny_blocks(block_size):
+        corpus = fc.read(io.BytesIO(b"x" * 511 + b"\n" + stored), **options)
+    lines = [line.removesuffix("\n") for line in io.StringIO(text, newline="\n")]
+    expected = [tokenize(line, options["tokenizer"], options["punctuation"]) for line in lines]
+    assert list(corpus)[1:] == expected

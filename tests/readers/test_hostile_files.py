@@ -10,10 +10,11 @@ import pytest
 from fuzz import fuzz_loader, fuzz_readers, fuzz_tokenizer
 from hypothesis import given
 from hypothesis import strategies as st
+from support import tiny_blocks
 
 import fastcolloc as fc
 from fastcolloc._util.unicode import nfc
-from fastcolloc.encoding import _pieces
+from fastcolloc.encoding import _cutting
 
 
 def mangled(data, seed):
@@ -86,7 +87,7 @@ def test_what_never_ends_is_refused(head, filling, options, message):
 
 
 def test_the_longest_token(tmp_path):
-    token = "x" * _pieces.LONGEST_TOKEN
+    token = "x" * _cutting.LONGEST_TOKEN
     (tmp_path / "long.txt").write_text(f"a {token} b")
     assert list(fc.read(tmp_path / "long.txt")) == [["a", token, "b"]]
 
@@ -97,8 +98,8 @@ def test_the_longest_token(tmp_path):
 )
 def test_the_longest_line(name, head, line, tmp_path):
     text = "x" * (2000 - len(line.format("")))
-    limits = {"LONGEST_LINE": 2000, "JOB_SIZE": 64}
-    with mock.patch.multiple(_pieces, **limits), mock.patch.multiple(fc.encoding, **limits):
+    limits = {"LONGEST_LINE": 2000}
+    with tiny_blocks(64), mock.patch.multiple(fc.encoding, **limits):
         (tmp_path / name).write_text(head + (line.format(text) + "\n") * 3)
         assert list(fc.read(tmp_path / name, column="text")) == [[text]] * 3
         (tmp_path / name).write_text(head + line.format(text + "x"))

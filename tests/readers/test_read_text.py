@@ -193,8 +193,6 @@ def test_wrong_encodings(content, encoding, message, size):
 
 @given(st.text("ab물\U0001f600 \t\n\r\x0b\x1c\x85\xa0\u2028\u200b", max_size=40), block_sizes)
 def test_white_space_splits_as_str_split_does(text, size):
-    # The padding takes the text beyond the first bytes, which are read at once.
-    text = " " * 510 + text
     with tiny_blocks(size):
         corpus = fc.read(io.BytesIO(text.encode()), tokenizer="whitespace")
     assert list(corpus) == [line.split() for line in io.StringIO(text, newline=None)]

@@ -34,6 +34,11 @@ cdef inline void* extend(Buffer* buffer, size_t extra) noexcept nogil:
     return buffer.data + buffer.size - extra
 
 
+cdef inline int raise_no_memory() except -1 with gil:
+    """For code without the GIL, which then takes it only when it fails."""
+    raise MemoryError("no memory for more distinct words")
+
+
 cdef inline object to_array(const Buffer* buffer, dtype):
     """Copy the contents into a NumPy array."""
     import numpy

@@ -253,6 +253,13 @@ cdef class WordTable:
         self.find(padded, &span, 1, &found)
         return found
 
+    def free_slots(self):
+        """Keep only the words and their counts. Nothing may be added or found after this."""
+        cdef Slot* slots = self.slots
+        self.slots = NULL
+        with nogil:
+            free(slots)
+
     def contents(self):
         """The words' bytes, the offsets into them, and how often each word was added."""
         return (to_array(&self.text, np.uint8), to_array(&self.offsets, np.int64),

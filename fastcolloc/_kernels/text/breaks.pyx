@@ -1,82 +1,115 @@
 """Turns a stream of words and breaks into a corpus's ids and document ends."""
 
 cimport cython
+from libc.stdlib cimport free
 
+from ..containers.buffer cimport Buffer, extend, to_array
 from ..typedefs cimport position_t, word_t
 
 import numpy as np
 
 
-cdef inline Py_ssize_t copy_words(const word_t* stream, Py_ssize_t size,
-                                  const word_t[::1] renumber, word_t* out) noexcept nogil:
-    """Renumber up to the first break, and return how many words that was."""
-    cdef Py_ssize_t i
-    for i in range(size):
-        if stream[i] < 0 or renumber[stream[i]] < 0:
-            return i
-        out[i] = renumber[stream[i]]
-    return size
+# What the items so far mean for the next one.
+cdef struct State:
+    bint has_text       # the document has had a word, a gap or punctuation
+    bint after_gap
+    bint owes_gap       # a gap comes first, if the document goes on
+    bint after_line_break
+
+
+cdef inline word_t final_item(word_t item, const word_t* final_ids) noexcept nogil:
+    """Breaks are negative, so they index the slots before the words', which hold themselves."""
+    return final_ids[item - SEPARATOR]
+
+
+cdef inline bint apply_break(State* state, word_t item) noexcept nogil:
+    """Note a break that leaves no id of its own, and say whether it ends a document."""
+    cdef bint blank_line = state.after_line_break and state.has_text
+    if item == SEPARATOR:
+        state.owes_gap = state.has_text
+        return False
+    state.after_line_break = True
+    if item == LINE_BREAK:
+        state.owes_gap |= blank_line
+        return False
+    if item == PARAGRAPH_LINE_BREAK and not blank_line:
+        return False
+    if item == DOCUMENT_END_UNLESS_EMPTY and not state.has_text:
+        return False
+    state[0] = State(False, False, False, False)
+    return True
 
 
 @cython.final
 cdef class Assembler:
-    """Takes the stream block by block, so a run of punctuation or blank lines may span blocks."""
+    """Takes a stream part by part, so a run of punctuation or blank lines may span parts.
+
+    What follows a word does not depend on what came before that word. So a thread can assemble a
+    block from its first word on, with `after_word=True`, before the earlier blocks are done.
+    """
 
     cdef bint punctuation_is_gap
-    cdef bint blank_line_ends_document
-    cdef position_t n_ids
-    cdef bint after_gap
-    cdef bint has_text
-    cdef int line_breaks
+    cdef State state
 
-    def __init__(self, bint punctuation_is_gap, bint blank_line_ends_document):
+    def __init__(self, bint punctuation_is_gap, bint after_word):
         self.punctuation_is_gap = punctuation_is_gap
-        self.blank_line_ends_document = blank_line_ends_document
+        self.state.has_text = after_word
 
-    def assemble(self, const word_t[::1] stream not None, const word_t[::1] renumber not None):
-        """The block's ids, and the places in the whole corpus where its documents end.
+    def assemble(self, const word_t[::1] stream not None, const word_t[::1] final_ids not None,
+                 word_t[::1] out not None):
+        """Write the ids to `out`. Returns their number, and the places where documents end.
 
-        `renumber` gives each word of the stream its final id, or makes it a break.
+        `final_ids` holds the breaks in rising order, then each word's final id or break. `out`
+        needs one place more than the stream, or after a word may be the stream itself.
         """
-        ids = np.empty(stream.shape[0] + 1, np.int32)
-        ends = np.empty(stream.shape[0], np.int64)
-        cdef word_t[::1] ids_out = ids
-        cdef position_t[::1] ends_out = ends
-        cdef Py_ssize_t i = 0, run, n_ids = 0, n_ends = 0
+        cdef Py_ssize_t size = stream.shape[0], i = 0, n_ids = 0
+        cdef State state = self.state
+        cdef Buffer ends = Buffer(NULL, 0, 0)
+        cdef position_t* end
+        cdef const word_t* table = &final_ids[0]
         cdef word_t item
-        cdef bint after_gap = self.after_gap, has_text = self.has_text
-        cdef int line_breaks = self.line_breaks
+        cdef bint after_gap, is_skipped, drops_punctuation = not self.punctuation_is_gap
+        if out.shape[0] < size + state.owes_gap:
+            raise ValueError("no room for the ids")
         with nogil:
-            while i < stream.shape[0]:
-                if line_breaks == 0:
-                    run = copy_words(&stream[i], stream.shape[0] - i, renumber, &ids_out[n_ids])
-                    i += run
-                    n_ids += run
-                    if run:
-                        has_text, after_gap = True, False
-                    if i == stream.shape[0]:
-                        break
-                item = stream[i] if stream[i] < 0 else renumber[stream[i]]
-                i += 1
-                if item == LINE_BREAK:
-                    line_breaks = min(line_breaks + has_text, 2)
-                    if line_breaks < 2 or not self.blank_line_ends_document:
-                        continue
-                    item = DOCUMENT_END
-                if item == DOCUMENT_END:
-                    ends_out[n_ends] = self.n_ids + n_ids
-                    n_ends += 1
-                    after_gap, has_text, line_breaks = False, False, 0
+            while i < size:
+                item = final_item(stream[i], table)
+                if item < PUNCTUATION:
+                    i += 1
+                    if apply_break(&state, item):
+                        end = <position_t*>extend(&ends, sizeof(position_t))
+                        if end == NULL:
+                            i = -1
+                            break
+                        end[0] = n_ids
                     continue
-                if line_breaks == 2 and not after_gap:
-                    ids_out[n_ids] = GAP
+                if state.owes_gap and not state.after_gap:
+                    out[n_ids] = GAP
                     n_ids += 1
-                    after_gap = True
-                has_text, line_breaks = True, 0
-                if item != PUNCTUATION or (self.punctuation_is_gap and not after_gap):
-                    ids_out[n_ids] = max(item, <word_t>GAP)
-                    n_ids += 1
-                    after_gap = item < 0
-        self.n_ids += n_ids
-        self.after_gap, self.has_text, self.line_breaks = after_gap, has_text, line_breaks
-        return ids[:n_ids], ends[:n_ends]
+                after_gap = state.after_gap or state.owes_gap
+                # Words and punctuation alternate unpredictably, so this loop has no branch on it.
+                while item >= PUNCTUATION:
+                    is_skipped = (item == PUNCTUATION) & (after_gap | drops_punctuation)
+                    out[n_ids] = max(item, <word_t>GAP)
+                    n_ids += 1 - is_skipped
+                    after_gap = (item < 0) & (after_gap | (1 - is_skipped))
+                    i += 1
+                    if i == size:
+                        break
+                    item = final_item(stream[i], table)
+                state = State(True, after_gap, False, False)
+        self.state = state
+        try:
+            if i < 0:
+                raise MemoryError("no memory for more documents")
+            return n_ids, to_array(&ends, np.int64)
+        finally:
+            free(ends.data)
+
+
+def find_first_word(const word_t[::1] stream not None, const word_t[::1] final_ids not None):
+    """The place of the first item that is a word in the end, or the stream's length."""
+    cdef Py_ssize_t place = 0
+    while place < stream.shape[0] and final_item(stream[place], &final_ids[0]) < 0:
+        place += 1
+    return place

@@ -1,14 +1,18 @@
-from typing import final
+from collections.abc import Callable
+from typing import TypeVar, final
 
-from ..._util.aliases import Ids
+from ..._util.aliases import Bytes, Ids
 from ..containers.word_table import WordTable
-from .breaks import Break
 
-def last_cut(text: str, *, whitespace_only: bool) -> int: ...
+_Stored = TypeVar("_Stored")
 
 @final
-class Tokenizer:
-    def __init__(self, whitespace_only: bool, keep_punctuation: bool) -> None: ...
+class Scanner:
+    def __init__(self, tokenizer: str, keep_punctuation: bool, use_vectors: bool = ...) -> None: ...
     @property
     def words(self) -> WordTable: ...
-    def encode(self, items: tuple[str | Break, ...], newline: int) -> Ids: ...
+    def scan(
+        self, padded: Bytes, line_feed: int, stop: Ids, store: Callable[[memoryview], _Stored]
+    ) -> _Stored: ...
+
+def cut_between_tokens(tokenizer: str, data: bytes | bytearray, start: int) -> int: ...

@@ -1,289 +1,343 @@
-"""The built-in tokenizers: strings to a stream of word ids and breaks, without the GIL."""
+"""The built-in tokenizers: UTF-8 text to a stream of word ids and breaks, without the GIL.
+
+`scan_window` classifies 64 bytes into bit masks and walks the set bits. What it cannot settle goes
+to `scan_token`, which reads a character at a time and can also do the whole job alone. Both start
+between tokens and stop between tokens, so they share no state but the place in the text.
+"""
 
 cimport cython
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from cpython.buffer cimport PyBUF_READ
+from cpython.memoryview cimport PyMemoryView_FromMemory
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
-from libc.string cimport memmove, memset
 
-from .breaks cimport PUNCTUATION
-from ..containers.buffer cimport Buffer, extend, reserve
-from ..typedefs cimport word_t
-from .utf8 cimport character_t, put_all, put_utf8
-from ..containers.word_table cimport PADDING, Span, WordTable
+from ..containers.buffer cimport Buffer, reserve
+from ..containers.word_table cimport Span, WordTable
+from ..intrinsics cimport is_set, lowest_bit
+from ..typedefs cimport flag_t, word_t
+from .breaks cimport DOCUMENT_END, PUNCTUATION, SEPARATOR
+from .byte_vectors cimport (
+    HAS_VECTORS, TEXT_PADDING, WINDOW, Window, between, both, either, equal, last_set_byte,
+    load_window, to_bits)
+from .characters cimport (
+    BREAK, FORMAT, JOINER, LETTER, MARK, SPACE, SYMBOL, ZERO_WIDTH_SPACE, continues_syllable,
+    is_flag_letter, is_skin_tone, role_of)
+from .token_rules cimport (
+    find_letter_end, find_symbol_end, find_white_space, find_word_end, joins_word)
+from .utf8 cimport (
+    CELL_END_BYTE, DOCUMENT_END_BYTE, NO_CHARACTER, Character, previous_start, read_character)
 
-import unicodedata
 
-import numpy as np
+cdef enum Kind:
+    WORDS
+    WHITESPACE
+    CHARACTERS
 
 
-cdef extern from "Python.h":
-    # A look-up in a constant table, so it needs no GIL.
-    bint Py_UNICODE_ISDECIMAL(uint32_t character) noexcept nogil
+cdef dict KINDS = {"words": WORDS, "whitespace": WHITESPACE, "characters": CHARACTERS}
 
 
 cdef enum:
-    N_CHARACTERS = 0x110000
-    # Characters scanned between look-ups: their bytes and spans stay in the first-level cache.
-    SLICE = 2048
-    # Characters taken together where all are ASCII letters or spaces.
-    STEP = 4
+    # Items found between look-ups: their bytes and spans stay in the first-level cache.
+    BATCH = 256
+    # A batch may overshoot by one window.
+    LARGEST_BATCH = BATCH + WINDOW
 
 
-# The lowest bit says "part of a word". Roles from NEWLINE on leave the scanner's fast path.
-cdef enum Role:
-    SPACE = 0
-    LETTER = 1
-    MARK = 3
-    NEWLINE = 4
-    SYMBOL = 6
-    JOINER = 8
-    DIGIT_JOINER = 10
-    UNCLASSIFIED = 12
+cdef struct Rules:
+    Kind kind
+    bint keep_punctuation
+    bint use_vectors
+    # The break that an item which starts with this byte stands for, unless it is a word. For a
+    # line feed it is 0 where that is a mere space.
+    word_t break_of_byte[256]
 
 
-# Filled in as characters turn up, since classifying all of Unicode takes a noticeable moment.
-cdef uint8_t WORD_ROLES[N_CHARACTERS]
-cdef uint8_t WHITESPACE_ROLES[N_CHARACTERS]
-memset(WORD_ROLES, UNCLASSIFIED, N_CHARACTERS)
-memset(WHITESPACE_ROLES, UNCLASSIFIED, N_CHARACTERS)
+# Breaks go straight into the stream. Words wait here, with their places in it, to be looked up
+# together: that loop then has no branch that asks which of the two an item is.
+cdef struct Batch:
+    word_t* items
+    Py_ssize_t n_items
+    Py_ssize_t n_words
+    Span spans[LARGEST_BATCH]
+    int places[LARGEST_BATCH]
 
 
-cdef void classify(uint32_t code) noexcept with gil:
-    cdef Py_UCS4 character = code
-    cdef Role role = SYMBOL
-    if character.isspace():
-        WORD_ROLES[code] = WHITESPACE_ROLES[code] = NEWLINE if character == "\n" else SPACE
-        return
-    if character.isalnum() or character == "_":
-        role = LETTER
-    elif character in "'\u2019-\u2010\u2011":
-        role = JOINER
-    elif character in ".,":
-        role = DIGIT_JOINER
-    elif unicodedata.category(character).startswith("M"):
-        role = MARK
-    WORD_ROLES[code] = role
-    WHITESPACE_ROLES[code] = LETTER
+cdef inline void add_break(Batch* batch, word_t kind) noexcept nogil:
+    batch.items[batch.n_items] = kind
+    batch.n_items += 1
 
 
-cdef inline uint8_t role_of(const uint8_t* roles, uint32_t character) noexcept nogil:
-    if roles[character] == UNCLASSIFIED:
-        classify(character)
-    return roles[character]
+cdef inline void add_word(Batch* batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
+    batch.spans[batch.n_words] = Span(start, end)
+    batch.places[batch.n_words] = <int>batch.n_items
+    batch.n_words += 1
+    batch.n_items += 1
 
 
-cdef inline bint is_digit(uint32_t character) noexcept nogil:
-    return character - 0x30U < 10 if character < 0x80 else Py_UNICODE_ISDECIMAL(character)
+cdef Py_ssize_t scan_token(const Rules* rules, const uint8_t* text, Py_ssize_t start,
+                           Py_ssize_t size, Batch* batch) noexcept nogil:
+    """Take one token or one character between tokens, and return its end."""
+    cdef Character first = read_character(text + start)
+    cdef uint8_t role = role_of(first.code)
+    cdef Py_ssize_t end = start + first.size
+    if role <= BREAK:
+        if rules.kind == CHARACTERS:
+            add_break(batch, SEPARATOR)
+        if role == BREAK and rules.break_of_byte[text[start]]:
+            add_break(batch, rules.break_of_byte[text[start]])
+        return end
+    if rules.kind == WHITESPACE:
+        end = find_white_space(text, end, size)
+    elif role == FORMAT or role == ZERO_WIDTH_SPACE:
+        return end
+    elif role >= MARK and rules.kind == WORDS:
+        end = find_word_end(text, end, size)
+    elif role >= MARK and first.code != ord("_"):
+        end = find_letter_end(text, end, size)
+    else:
+        end = find_symbol_end(text, end, size, first.code)
+        if not rules.keep_punctuation:
+            add_break(batch, PUNCTUATION)
+            return end
+    add_word(batch, start, end)
+    return end
 
 
-cdef inline bint joins(uint8_t role, uint32_t before, uint32_t after) noexcept nogil:
-    """Whether a character of this role, met after a word, is inside that word."""
-    if role == JOINER:
-        return role_of(WORD_ROLES, after) & 1
-    return role == DIGIT_JOINER and is_digit(before) and is_digit(after)
+# Bit i is about byte i of a window. A byte in none of the masks starts a symbol.
+cdef struct Masks:
+    uint64_t word
+    uint64_t space
+    uint64_t breaks
+    uint64_t symbol_tail    # the bytes of a symbol after its first
 
 
-def last_cut(str text not None, *, bint whitespace_only):
-    """The last place where `text` can be cut, whatever follows, with no token changed; or 0."""
-    cdef const uint8_t* roles = &WHITESPACE_ROLES[0] if whitespace_only else &WORD_ROLES[0]
-    cdef Py_ssize_t i
-    cdef uint8_t role, next_role = MARK
-    for i in reversed(range(len(text))):
-        role = role_of(roles, <Py_UCS4>text[i])
-        if role == SPACE or role == NEWLINE:
-            return i + 1
-        if role == SYMBOL or (role >= JOINER and next_role >= NEWLINE):
-            if next_role != MARK:
-                return i + 1
-        next_role = role
-    return 0
+cdef inline uint64_t find_common_letters(const uint8_t* source) noexcept nogil:
+    """The first bytes of characters in ranges that hold nothing but letters."""
+    cdef Window first = load_window(source), second = load_window(source + 1)
+    cdef Window hangul = either(
+        either(between(first, 0xEB, 0xEC),                                  # U+B000 to U+CFFF
+               both(equal(first, 0xEA), between(second, 0xB0, 0xBF))),      # U+AC00 to U+AFFF
+        either(both(equal(first, 0xED), between(second, 0x80, 0x9D)),       # U+D000 to U+D77F
+               both(equal(first, 0xE3), equal(second, 0x85))))              # ㅋ, ㅎ, ㅠ and so on
+    cdef Window others = either(between(first, 0xE5, 0xE9),                 # Han
+                                between(first, 0xD0, 0xD1))                 # Cyrillic
+    return to_bits(either(hangul, others))
 
 
-cdef struct Item:
-    const void* characters  # NULL for a break
-    Py_ssize_t length       # or the break
-    int width
+cdef inline bint classify_rare(const Rules* rules, const uint8_t* source, uint64_t rare,
+                               Masks* masks) noexcept nogil:
+    """Correct the masks for the characters that start at the bits of `rare`.
+
+    False if one of them depends on its neighbours in a way that only `scan_token` knows.
+    """
+    cdef Character character
+    cdef uint64_t first_byte, all_bytes
+    cdef uint8_t role
+    while rare:
+        first_byte = rare & (0 - rare)
+        character = read_character(source + lowest_bit(rare))
+        rare ^= first_byte
+        role = role_of(character.code)
+        if role >= LETTER:
+            continue
+        all_bytes = (first_byte << character.size) - first_byte
+        if role == SPACE or (role == ZERO_WIDTH_SPACE and rules.kind == WORDS):
+            masks.word &= ~all_bytes
+            masks.space |= all_bytes
+        elif rules.kind == WHITESPACE:
+            masks.word |= all_bytes
+        elif role == MARK:
+            if not masks.word & (first_byte >> 1):
+                return False
+        elif role == FORMAT or is_skin_tone(character.code) or is_flag_letter(character.code):
+            return False
+        else:
+            masks.word &= ~all_bytes
+            masks.symbol_tail |= all_bytes ^ first_byte
+    return True
+
+
+cdef inline void join_words(const uint8_t* text, Py_ssize_t start, Py_ssize_t size,
+                            uint64_t inside, Masks* masks) noexcept nogil:
+    """Move punctuation that is inside a word, as in don't and 3.14, to the mask of words."""
+    cdef uint64_t candidates = (inside & ~(masks.word | masks.space | masks.breaks)
+                                & masks.word << 1 & (masks.word | masks.symbol_tail) >> 1)
+    cdef uint64_t first_byte, all_bytes
+    cdef Character character
+    cdef Py_ssize_t place
+    while candidates:
+        first_byte = candidates & (0 - candidates)
+        place = start + lowest_bit(candidates)
+        candidates ^= first_byte
+        character = read_character(text + place)
+        if joins_word(text, place, character, size):
+            all_bytes = (first_byte << character.size) - first_byte
+            masks.word |= all_bytes
+            masks.symbol_tail &= ~all_bytes
+
+
+cdef inline void add_items(const Rules* rules, const uint8_t* text, Py_ssize_t start,
+                           uint64_t inside, const Masks* masks, Batch* batch) noexcept nogil:
+    """Add a window's items. Each is written as a break and as a word, to save a branch."""
+    cdef uint64_t word = masks.word & inside
+    cdef uint64_t other = inside & ~(word | masks.space)
+    cdef uint64_t firsts = word & ~(word << 1) | other & ~masks.symbol_tail
+    cdef uint64_t lasts = word & ~(word >> 1) | other & ~(masks.symbol_tail >> 1)
+    cdef uint64_t is_word = ~masks.breaks if rules.keep_punctuation else word
+    cdef Py_ssize_t n_items = batch.n_items, n_words = batch.n_words, first
+    cdef word_t* items = batch.items
+    while firsts != 0 and lasts != 0:
+        first = lowest_bit(firsts)
+        items[n_items] = rules.break_of_byte[text[start + first]]
+        batch.spans[n_words] = Span(start + first, start + 1 + lowest_bit(lasts))
+        batch.places[n_words] = <int>n_items
+        n_words += is_word >> first & 1
+        n_items += 1
+        firsts &= firsts - 1
+        lasts &= lasts - 1
+    batch.n_items, batch.n_words = n_items, n_words
+
+
+cdef inline Py_ssize_t scan_window(const Rules* rules, const uint8_t* text, Py_ssize_t start,
+                                   Py_ssize_t size, Batch* batch) noexcept nogil:
+    """Take the tokens up to a window's last space or break. Returns the bytes taken, maybe 0."""
+    cdef Window window = load_window(text + start)
+    cdef Masks masks
+    cdef uint64_t inside, rare, beyond_two
+    cdef int last
+    cdef uint64_t line_feeds = to_bits(equal(window, ord("\n")))
+    masks.space = to_bits(equal(window, ord(" ")))
+    masks.breaks = to_bits(between(window, CELL_END_BYTE, DOCUMENT_END_BYTE))
+    masks.symbol_tail = 0
+    if rules.break_of_byte[ord("\n")]:
+        masks.breaks |= line_feeds
+    else:
+        masks.space |= line_feeds
+    if not masks.space | masks.breaks:
+        return 0
+    last = last_set_byte(masks.space | masks.breaks)
+    inside = (<uint64_t>2 << last) - 1
+
+    # Every character beyond ASCII is taken for a letter, until `classify_rare` says otherwise.
+    if rules.kind == WHITESPACE:
+        masks.word = to_bits(between(window, 0x21, 0xFD))
+    else:
+        masks.word = to_bits(either(
+            either(between(window, ord("a"), ord("z")), between(window, ord("A"), ord("Z"))),
+            either(either(between(window, ord("0"), ord("9")), equal(window, ord("_"))),
+                   between(window, 0x80, 0xFD))))
+    rare = to_bits(either(between(window, 0, 0x1F), between(window, 0xC0, 0xFD)))
+    rare &= inside & ~line_feeds
+    if rare:
+        # A curly quote or two are quicker to look up than to test for Hangul.
+        beyond_two = rare & (rare - 1)
+        if beyond_two & (beyond_two - 1):
+            rare &= ~find_common_letters(text + start)
+        if not classify_rare(rules, text + start, rare, &masks):
+            return 0
+    join_words(text, start, size, inside, &masks)
+    add_items(rules, text, start, inside, &masks, batch)
+    return last + 1
+
+
+cdef Py_ssize_t fill_batch(const Rules* rules, const uint8_t* text, Py_ssize_t place,
+                           Py_ssize_t size, Batch* batch) noexcept nogil:
+    """Scan from `place` until the batch is full or the text ends, and return the place reached."""
+    cdef Py_ssize_t taken, next_window = place if rules.use_vectors else size
+    while place < size and batch.n_items < BATCH:
+        if next_window <= place <= size - WINDOW:
+            taken = scan_window(rules, text, place, size, batch)
+            place += taken
+            if not taken:
+                next_window = place + WINDOW
+        else:
+            place = scan_token(rules, text, place, size, batch)
+    return place
 
 
 @cython.final
-cdef class Tokenizer:
-    """One thread's tokenizer. Its ids are those of its own `words`."""
+cdef class Scanner:
+    """One thread's tokenizer. Its ids are those of its own `words`, which are spelt as found."""
 
     cdef readonly WordTable words
-    cdef const uint8_t* roles
-    cdef bint keep_punctuation
-    cdef word_t newline
-    cdef Buffer items
-    cdef Buffer text
-    # Starts and ends of words by turns, which makes them Spans; an odd number while in a word.
-    cdef Buffer bounds
-    cdef word_t* out
+    cdef Rules rules
+    cdef Buffer stream
 
-    def __init__(self, bint whitespace_only, bint keep_punctuation):
+    def __init__(self, str tokenizer not None, bint keep_punctuation, bint use_vectors=True):
+        cdef int byte
         self.words = WordTable()
-        self.roles = &WHITESPACE_ROLES[0] if whitespace_only else &WORD_ROLES[0]
-        self.keep_punctuation = keep_punctuation
+        self.rules.kind = KINDS[tokenizer]
+        self.rules.keep_punctuation = keep_punctuation
+        self.rules.use_vectors = use_vectors and HAS_VECTORS and self.rules.kind != CHARACTERS
+        for byte in range(256):
+            self.rules.break_of_byte[byte] = PUNCTUATION
+        self.rules.break_of_byte[CELL_END_BYTE] = SEPARATOR
+        self.rules.break_of_byte[DOCUMENT_END_BYTE] = DOCUMENT_END
 
     def __dealloc__(self):
-        free(self.items.data)
-        free(self.text.data)
-        free(self.bounds.data)
+        free(self.stream.data)
 
-    def encode(self, tuple items not None, word_t newline):
-        """Encode strings and breaks. A line feed becomes the break `newline`; 0 is a space."""
-        cdef Py_ssize_t i, longest = 1
-        cdef Item* item
-        cdef bint ok = True
-        self.items.size = self.text.size = self.bounds.size = 0
-        for source in items:
-            item = <Item*>extend(&self.items, sizeof(Item))
-            if item == NULL:
-                raise MemoryError("no memory to tokenize")
-            if isinstance(source, str):
-                item[0] = Item(PyUnicode_DATA(source), PyUnicode_GET_LENGTH(source),
-                               PyUnicode_KIND(source))
-                longest += item.length
-            elif isinstance(source, int) and source < 0:
-                item[0] = Item(NULL, source, 0)
-                longest += 1
-            else:
-                raise TypeError(
-                    f"a text must be a str; found {type(source).__name__}. Use str(text)")
-        stream = np.empty(longest, np.int32)
-        cdef word_t[::1] out = stream
-        self.out, self.newline = &out[0], newline
+    def scan(self, const uint8_t[::1] padded not None, word_t line_feed,
+             const flag_t[::1] stop not None, store):
+        """Encode a text that is followed by PADDING spare bytes.
+
+        A line feed becomes the break `line_feed`, or is a space if that is 0. The stream is lent
+        to `store`, as a buffer of int32 that it must copy, and the result of `store` is returned.
+        """
+        cdef Py_ssize_t size = padded.shape[0] - TEXT_PADDING, place = 0, i
+        cdef Batch batch
+        cdef word_t ids[LARGEST_BATCH]
+        if size < 0:
+            raise ValueError("the text lacks its padding")
+        self.rules.break_of_byte[ord("\n")] = line_feed
+        self.stream.size = 0
+        cdef bint ok = reserve(&self.stream, 1)
         with nogil:
-            for i in range(<Py_ssize_t>(self.items.size // sizeof(Item))):
-                ok = ok and self.scan_item(<Item*>self.items.data + i)
-            ok = ok and self.flush()
+            while ok and place < size and not is_set(&stop[0]):
+                ok = reserve(&self.stream, LARGEST_BATCH * sizeof(word_t))
+                if not ok:
+                    break
+                batch.items = <word_t*>(self.stream.data + self.stream.size)
+                batch.n_items = batch.n_words = 0
+                place = fill_batch(&self.rules, &padded[0], place, size, &batch)
+                ok = self.words.add(&padded[0], batch.spans, batch.n_words, ids)
+                for i in range(batch.n_words if ok else 0):
+                    batch.items[batch.places[i]] = ids[i]
+                self.stream.size += batch.n_items * sizeof(word_t)
         if not ok:
             raise MemoryError("no memory for more distinct words")
-        return stream[:self.out - &out[0]]
-
-    cdef bint scan_item(self, const Item* item) noexcept nogil:
-        cdef Span* span
-        if item.width == 1:
-            return scan(self, <const uint8_t*>item.characters, item.length)
-        if item.width == 2:
-            return scan(self, <const uint16_t*>item.characters, item.length)
-        if item.width == 4:
-            return scan(self, <const uint32_t*>item.characters, item.length)
-        span = <Span*>extend(&self.bounds, sizeof(Span))
-        if span != NULL:
-            span[0] = Span(0, item.length)
-        return span != NULL
-
-    cdef bint flush(self) noexcept nogil:
-        """Look up the finished words, and move an unfinished one to the front."""
-        cdef Span* spans = <Span*>self.bounds.data
-        cdef Py_ssize_t n_spans = self.bounds.size // sizeof(Span)
-        cdef Py_ssize_t unfinished
-        if not self.words.add(self.text.data, spans, n_spans, self.out):
-            return False
-        self.out += n_spans
-        self.bounds.size %= sizeof(Span)
-        unfinished = spans[n_spans].start if self.bounds.size else self.text.size
-        self.text.size -= unfinished
-        if self.bounds.size and unfinished:
-            memmove(self.text.data, self.text.data + unfinished, self.text.size)
-        if self.bounds.size:
-            spans[0].start = 0
-        return True
+        return store(PyMemoryView_FromMemory(<char*>self.stream.data, self.stream.size, PyBUF_READ))
 
 
-cdef inline bint read_plain(const character_t* characters, const uint8_t* roles,
-                            size_t* out) noexcept nogil:
-    """Look up a step's roles, and say whether all are ASCII letters or spaces."""
-    cdef size_t unusual = 0
-    cdef Py_ssize_t k
-    for k in range(STEP):
-        unusual |= characters[k]
-    if unusual >= 0x80:
+cdef inline bint starts_afresh(Kind kind, uint32_t before, uint32_t code) noexcept nogil:
+    """Whether no token holds both of two neighbours, whatever lies around them."""
+    cdef uint8_t role = role_of(code), role_before = role_of(before)
+    if code == NO_CHARACTER:
         return False
-    unusual = 0
-    for k in range(STEP):
-        out[k] = roles[characters[k]]
-        unusual |= out[k]
-    return unusual <= LETTER
+    if role <= BREAK:
+        return not (before == ord("\r") and code == ord("\n"))
+    if kind == WHITESPACE or role_before == FORMAT or role == FORMAT or role == MARK:
+        return False
+    if role <= SYMBOL:
+        return not (is_skin_tone(code) or is_flag_letter(code))
+    if kind == CHARACTERS:
+        return not continues_syllable(code)
+    return JOINER <= role < FORMAT and role_before < FORMAT
 
 
-cdef bint scan(Tokenizer self, const character_t* characters, Py_ssize_t length) noexcept nogil:
-    """Copy the text as UTF-8, and note where its words start and end.
+def cut_between_tokens(str tokenizer not None, const uint8_t[::1] data not None, Py_ssize_t start):
+    """The first place from `start` on where UTF-8 can be cut with no token changed, or -1.
 
-    A branch at each word's end would be mispredicted once a word. So every place is written to
-    `bounds`, and the pointer moves on only where "in a word" changes.
+    `data` may begin anywhere in a text, but must hold the character before `start`.
     """
-    cdef const uint8_t* roles = self.roles
-    cdef Py_ssize_t i = 0, k, stop, symbol_start
-    cdef size_t plain[STEP]
-    cdef Py_ssize_t* bounds
-    cdef uint8_t* text
-    cdef uint8_t* end
-    cdef uint32_t character
-    cdef size_t role, in_word = 0
-
-    while i < length:
-        stop = min(length, i + SLICE)
-        if not (reserve(&self.text, 4 * SLICE + PADDING)
-                and reserve(&self.bounds, (SLICE + 2) * sizeof(Span))):
-            return False
-        text = self.text.data
-        end = text + self.text.size
-        bounds = <Py_ssize_t*>(self.bounds.data + self.bounds.size)
-        while i < stop:
-            if i + STEP <= stop and read_plain(characters + i, roles, plain):
-                for k in range(STEP):
-                    end[k] = <uint8_t>characters[i + k]
-                for k in range(STEP):
-                    bounds[0] = end - text + k
-                    bounds += plain[k] ^ in_word
-                    in_word = plain[k]
-                i += STEP
-                end += STEP
-                continue
-            character = characters[i]
-            role = roles[character]
-            if role >= NEWLINE:
-                role = role_of(roles, character)
-                if in_word and i + 1 < length and joins(role, characters[i - 1], characters[i + 1]):
-                    role = LETTER
-                if role >= NEWLINE:
-                    bounds[0] = end - text
-                    bounds += in_word
-                    in_word = 0
-                    i += 1
-                    if role == NEWLINE:
-                        bounds[0], bounds[1] = 0, self.newline
-                        bounds += 2 * (self.newline < 0)
-                        continue
-                    # A symbol owns the marks after it, such as the selector of an emoji.
-                    symbol_start = i - 1
-                    while i < length and role_of(roles, characters[i]) == MARK:
-                        i += 1
-                    if not self.keep_punctuation:
-                        bounds[0], bounds[1] = 0, PUNCTUATION
-                        bounds += 2
-                        continue
-                    self.text.size = end - text
-                    if not reserve(&self.text, 4 * (i - symbol_start + SLICE) + PADDING):
-                        return False
-                    text = self.text.data
-                    end = put_all(text + self.text.size, characters + symbol_start,
-                                  i - symbol_start)
-                    bounds[0], bounds[1] = self.text.size, end - text
-                    bounds += 2
-                    continue
-            bounds[0] = end - text
-            bounds += (role & 1) ^ in_word
-            in_word = role & 1
-            end = put_utf8(end, character)
-            i += 1
-        if i == length:
-            bounds[0] = end - text
-            bounds += in_word
-        self.text.size = end - text
-        self.bounds.size = <uint8_t*>bounds - self.bounds.data
-        if self.text.size >= SLICE // 2 and not self.flush():
-            return False
-    return True
+    cdef Kind kind = KINDS[tokenizer]
+    cdef Py_ssize_t place = max(start, 1), found = -1
+    with nogil:
+        while found < 0 and place + 4 <= data.shape[0]:
+            if data[place] & 0xC0 != 0x80 and starts_afresh(
+                    kind, read_character(&data[previous_start(&data[0], place)]).code,
+                    read_character(&data[place]).code):
+                found = place
+            place += 1
+    return found

@@ -8,12 +8,12 @@ from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
 from libc.string cimport memset
 
-from .breaks cimport DOCUMENT_END, GAP
-from ..containers.buffer cimport Buffer, extend, to_array
+from .breaks cimport DOCUMENT_END, GAP, SEPARATOR
+from ..containers.buffer cimport Buffer, extend, raise_no_memory, to_array
 from ..intrinsics cimport prefetch
 from .python_strings cimport append_text
 from ..typedefs cimport position_t, word_t
-from ..containers.word_table cimport Span, WordTable
+from ..containers.word_table cimport PADDING, Span, WordTable
 
 import numpy as np
 
@@ -82,6 +82,41 @@ cdef class TokenEncoder:
                 break
         return self.take_stream()
 
+    def encode_spans(self, const uint8_t[::1] text not None, const position_t[::1] starts not None,
+                     const position_t[::1] ends not None, const position_t[::1] tag_sizes):
+        """The stream of the tokens text[starts[i]:ends[i]], found without the GIL.
+
+        A negative end is that break. A token's last tag_sizes[i] bytes are "/TAG"; `tag_sizes` may
+        be None.
+        """
+        cdef Py_ssize_t n_items = ends.shape[0], first = 0, last_end = 0, size, i
+        cdef bint has_tags = tag_sizes is not None
+        cdef bint ok = starts.shape[0] == n_items and (
+            not has_tags or tag_sizes.shape[0] == n_items)
+        with nogil:
+            for i in range(n_items if ok else 0):
+                last_end = max(last_end, ends[i])
+                ok &= (ends[i] >= SEPARATOR) & ((ends[i] < 0) | (0 <= starts[i]) & (
+                    <size_t>(tag_sizes[i] if has_tags else 0) <= <size_t>(ends[i] - starts[i]))
+                    & (starts[i] <= ends[i]))
+        if not ok or last_end > text.shape[0]:
+            raise ValueError("a token lies outside its buffer")
+        if last_end + PADDING > text.shape[0]:
+            text = np.concatenate([text, np.zeros(PADDING, np.uint8)])
+        stream = np.empty(n_items, np.int32)
+        cdef word_t[::1] ids = stream
+        with nogil:
+            while first < n_items:
+                size = min(<Py_ssize_t>BATCH, n_items - first)
+                for i in range(size):
+                    self.spans[i] = Span(starts[first + i], ends[first + i])
+                if not self.words.add(&text[0], self.spans, size, &ids[first]):
+                    raise_no_memory()
+                if has_tags:
+                    self.note_tags(&ids[first], &tag_sizes[first], size)
+                first += size
+        return stream
+
     def suffix_lengths(self):
         """The bytes that each word's slash and tag take, or None if no word has a tag."""
         if self.suffixes.size == 0:
@@ -147,8 +182,7 @@ cdef class TokenEncoder:
         return self.flush() if self.n_pending == BATCH else 0
 
     cdef int flush(self) except -1:
-        cdef Py_ssize_t i, n_spans = self.n_pending
-        cdef position_t* suffixes
+        cdef Py_ssize_t n_spans = self.n_pending
         if n_spans == 0:
             return 0
         self.n_pending = self.text.size = 0
@@ -157,21 +191,27 @@ cdef class TokenEncoder:
             raise MemoryError("no memory to encode more tokens")
         if self.pending_tags:
             self.pending_tags = False
-            self.cover_all_words()
-            suffixes = <position_t*>self.suffixes.data
-            for i in range(n_spans):
-                # One spelling is one word. The longest tag wins, so order does not matter.
-                if ids[i] >= 0:
-                    suffixes[ids[i]] = max(suffixes[ids[i]], self.pending_suffixes[i])
+            self.note_tags(ids, self.pending_suffixes, n_spans)
         return PyErr_CheckSignals()
 
-    cdef int cover_all_words(self) except -1:
+    cdef int note_tags(self, const word_t* ids, const position_t* tag_sizes,
+                       Py_ssize_t n_items) except -1 nogil:
+        cdef Py_ssize_t i
+        self.cover_all_words()
+        cdef position_t* suffixes = <position_t*>self.suffixes.data
+        for i in range(n_items):
+            # One spelling is one word. The longest tag wins, so order does not matter.
+            if ids[i] >= 0:
+                suffixes[ids[i]] = max(suffixes[ids[i]], tag_sizes[i])
+        return 0
+
+    cdef int cover_all_words(self) except -1 nogil:
         cdef size_t missing = self.words.n_words * sizeof(position_t) - self.suffixes.size
         cdef void* added
         if missing:
             added = extend(&self.suffixes, missing)
             if added == NULL:
-                raise MemoryError("no memory for more tags")
+                raise_no_memory()
             memset(added, 0, missing)
         return 0
 

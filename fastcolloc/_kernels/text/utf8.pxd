@@ -47,3 +47,40 @@ cdef inline uint8_t* put_string(uint8_t* out, string) noexcept:
     if PyUnicode_KIND(string) == 2:
         return put_all(out, <const uint16_t*>characters, length)
     return put_all(out, <const uint32_t*>characters, length)
+
+
+cdef enum:
+    N_CHARACTERS = 0x110000
+    # Stands for bytes that are no character, such as the two markers below.
+    NO_CHARACTER = N_CHARACTERS
+    # Bytes that UTF-8 never uses. In joined texts they follow a cell and a document.
+    CELL_END_BYTE = 0xFE
+    DOCUMENT_END_BYTE = 0xFF
+
+
+cdef struct Character:
+    uint32_t code
+    uint32_t size   # in bytes
+
+
+cdef inline Character read_character(const uint8_t* text) noexcept nogil:
+    """Decode one character, reading up to four bytes. Bad UTF-8 gives some code that is safe."""
+    cdef uint32_t lead = text[0], code
+    if lead < 0x80:
+        return Character(lead, 1)
+    if lead < 0xC0 or lead >= 0xF8:
+        return Character(NO_CHARACTER, 1)
+    if lead < 0xE0:
+        return Character((lead & 0x1F) << 6 | text[1] & 0x3F, 2)
+    if lead < 0xF0:
+        return Character((lead & 0x0F) << 12 | (text[1] & 0x3F) << 6 | text[2] & 0x3F, 3)
+    code = (lead & 0x07) << 18 | (text[1] & 0x3F) << 12 | (text[2] & 0x3F) << 6 | text[3] & 0x3F
+    return Character(min(code, <uint32_t>NO_CHARACTER), 4)
+
+
+cdef inline Py_ssize_t previous_start(const uint8_t* text, Py_ssize_t place) noexcept nogil:
+    """Where the character before `place` > 0 starts."""
+    cdef Py_ssize_t start = place - 1
+    while start > 0 and place - start < 4 and text[start] & 0xC0 == 0x80:
+        start -= 1
+    return start
