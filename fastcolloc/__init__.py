@@ -19,6 +19,7 @@ from .analysis import (
     compare,
     concordance,
     embed,
+    phrases,
 )
 from .corpus import Corpus, Vocabulary
 from .counts import (
@@ -57,6 +58,7 @@ __all__ = [
     "embed",
     "load",
     "measures",
+    "phrases",
     "plot",
     "read",
     "save",

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from fastcolloc._util import arrays
 from fastcolloc._util import workers as threads
+from fastcolloc.analysis import _phrase_score, _phrase_sweep
 from fastcolloc.corpus import _contents
 from fastcolloc.counts import _ngram_passes, _ngram_plan, _pair_rows, _pair_table, _table
 from fastcolloc.encoding import _cutting, _encode, _merge_words, _numbering
@@ -51,6 +52,9 @@ def tiny_blocks(size):
         (_pair_rows, "LARGEST_CHUNK"),
         (_pair_table, "_ENTRIES_A_TASK"),
         (_table, "_ROWS_AT_A_TIME"),
+        (_phrase_score, "_ROWS_AT_A_TIME"),
+        (_phrase_sweep, "_ROWS_AT_A_TIME"),
+        (_phrase_sweep, "_POSITIONS_A_TASK"),
     ]
     with ExitStack() as stack:
         # With an odd size, every sub-corpus counts only the words that it has.

@@ -1,0 +1,141 @@
+"""The terms of the phrase score that need a visit to each occurrence: pull and spread."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .._kernels.containers.trie import Trie
+from .._kernels.search.links import Links
+from .._kernels.search.phrase_sweep import PhraseSweep
+from .._util.aliases import Array, Floats, Ids, Integers
+from .._util.arrays import blocks, cumulative_offsets, split_evenly
+from .._util.memory import Budget
+from .._util.workers import Workers, once_per_thread
+from ..corpus import Corpus
+from ..counts import NgramCounts
+
+N_BLOCKS = 64
+_POSITIONS_A_TASK = 1 << 19
+_ROWS_AT_A_TIME = 1 << 15
+# A node's edge, in a table that is a quarter full at worst and is copied when it grows.
+_BYTES_AN_EDGE = 96
+_BYTES_A_TALLY = 16
+# Links, which lie in [0, 1], are scaled to integers, so that their sums are the same in any order.
+_LINK_SCALE = 1 << 30
+_BITS_IN_A_BYTE = np.array([byte.bit_count() for byte in range(256)], np.uint8)
+
+
+class Parts(NamedTuple):
+    """Corpora that lie end to end and share no word id. Each is scored as if it stood alone."""
+
+    # Part i has the tokens from token_bounds[i] to token_bounds[i + 1], with gaps not counted.
+    token_bounds: Integers
+    # Each word's part.
+    word_parts: Integers
+
+    @classmethod
+    def make_single(cls, corpus: Corpus) -> "Parts":
+        return cls(np.array([0, corpus.n_tokens]), np.zeros(len(corpus.vocabulary), np.int64))
+
+    def find_totals(self) -> Integers:
+        """For each word, the number of tokens in its part."""
+        return np.diff(self.token_bounds)[self.word_parts]
+
+
+class ContextSweeper:
+    """Sweeps a compact corpus. `bigrams` has each of its bigrams that occurs twice or more."""
+
+    def __init__(
+        self, corpus: Corpus, bigrams: NgramCounts, parts: Parts, workers: Workers, budget: Budget
+    ) -> None:
+        self._corpus, self._parts, self._workers = corpus, parts, workers
+        self._capacity = budget.working // (_BYTES_AN_EDGE + _BYTES_A_TALLY * workers.count)
+        # Two links an occurrence must add up within 64 bits, even for the commonest bigram.
+        self._scale = min(_LINK_SCALE, 2**62 // int(bigrams.counts.max(initial=1)))
+        self._links = self._build_links(bigrams)
+        self._spans = list(blocks(len(corpus.ids), _POSITIONS_A_TASK))
+        sizes = workers.map(lambda span: np.count_nonzero(corpus.ids[span] >= 0), self._spans)
+        self._first_tokens = cumulative_offsets(list(sizes)).tolist()
+
+    def _build_links(self, bigrams: NgramCounts) -> Links:
+        ids, counts, word_counts = bigrams.ids(2), bigrams.counts, self._corpus.vocabulary.counts
+        n_bigrams = np.bincount(ids[:, 0], minlength=len(word_counts))
+        links, starts = Links(n_bigrams), cumulative_offsets(n_bigrams)
+        totals = self._parts.find_totals()
+
+        def add(words: tuple[int, int]) -> None:
+            rows = slice(starts[words[0]], starts[words[1]])
+            links.add(ids[rows], counts[rows], word_counts, totals, self._scale)
+
+        self._workers.run(add, split_evenly(starts, _ROWS_AT_A_TIME))
+        return links
+
+    def sweep(self, rows: Sequence[Ids]) -> tuple[Floats, Integers]:
+        """For each n-gram: the sum of its links to its neighbours, and its number of blocks.
+
+        Each array of `rows` has n-grams of one length. It takes one sweep over the corpus, or more
+        if they do not fit the budget together.
+        """
+        n_rows, done = sum(map(len, rows)), 0
+        link_sums, n_blocks = np.empty(n_rows), np.empty(n_rows, np.int64)
+        for trie, nodes, longest in self._fill_tries(rows):
+            some, done = slice(done, done + len(nodes)), done + len(nodes)
+            link_sums[some], n_blocks[some] = self._sweep_once(trie, nodes, longest)
+            del trie
+        return link_sums, n_blocks
+
+    def _fill_tries(self, rows: Sequence[Ids]) -> Iterator[tuple[Trie, Ids, int]]:
+        """Tries that fit the budget, each with its rows' nodes and their greatest length."""
+        nodes: list[Ids] = []
+        trie, longest = Trie(), 0
+        for ids in rows:
+            size = max(min(_ROWS_AT_A_TIME, self._capacity // (4 * ids.shape[1])), 1)
+            for block in blocks(len(ids), size):
+                nodes.append(trie.nodes(ids[block], add=True))
+                longest = max(longest, ids.shape[1])
+                if trie.n_nodes >= self._capacity:
+                    yield trie, np.concatenate(nodes), longest
+                    trie, nodes, longest = Trie(), [], 0
+        if nodes:
+            yield trie, np.concatenate(nodes), longest
+
+    def _sweep_once(self, trie: Trie, nodes: Ids, longest: int) -> tuple[Floats, Integers]:
+        corpus, workers = self._corpus, self._workers
+        words = np.arange(len(corpus.vocabulary) + 1, dtype=np.int32)[:, None]
+        first_nodes, bounds = trie.nodes(words, add=False), self._parts.token_bounds
+        kernel = PhraseSweep(
+            trie, first_nodes, longest, self._links, corpus.ids, corpus.offsets, bounds
+        )
+        tallies: list[Array] = []
+
+        def make_tally() -> Array:
+            tallies.append(tally := np.zeros((trie.n_nodes, 2), np.uint64))
+            return tally
+
+        own_tally = once_per_thread(make_tally)
+
+        def sweep_span(task: int) -> int:
+            span = self._spans[task]
+            kernel.sweep(span.start, span.stop, self._first_tokens[task], own_tally())
+            return int(span.stop - span.start)
+
+        workers.begin("Scoring", len(corpus.ids))
+        for size in workers.map(sweep_span, list(range(len(self._spans)))):
+            workers.advance(size)
+        link_sums, n_blocks = np.empty(len(nodes)), np.empty(len(nodes), np.int64)
+
+        def add_up_threads(block: slice) -> None:
+            found = np.stack([tally.take(nodes[block], axis=0) for tally in tallies])
+            link_sums[block] = found[:, :, 0].sum(axis=0) / self._scale
+            n_blocks[block] = _count_bits(np.bitwise_or.reduce(found[:, :, 1]))
+
+        workers.run(add_up_threads, blocks(len(nodes), max(_ROWS_AT_A_TIME // len(tallies), 1)))
+        return link_sums, n_blocks
+
+
+def _count_bits(masks: Array) -> Array:
+    # NumPy 2 has bitwise_count. The product adds up a number's eight bytes in its highest.
+    by_byte = _BITS_IN_A_BYTE.take(masks.view(np.uint8)).view(np.uint64)
+    counts: Array = by_byte * np.uint64(0x0101010101010101) >> np.uint64(56)
+    return counts
