@@ -9,8 +9,16 @@ from fastcolloc._util import arrays
 from fastcolloc._util import workers as threads
 from fastcolloc.analysis import _phrase_score, _phrase_sweep
 from fastcolloc.corpus import _contents
-from fastcolloc.counts import _ngram_passes, _ngram_plan, _pair_rows, _pair_table, _table
+from fastcolloc.counts import (
+    _count_subpatterns,
+    _ngram_passes,
+    _ngram_plan,
+    _pair_rows,
+    _pair_table,
+    _table,
+)
 from fastcolloc.encoding import _cutting, _encode, _merge_words, _numbering
+from fastcolloc.results import _order, _sample_sort
 
 CARS = [
     "The car is parked in the garage.",
@@ -50,6 +58,10 @@ def tiny_blocks(size):
         (_ngram_plan, "LARGEST_PARTITION"),
         (_pair_rows, "SMALL_WORK"),
         (_pair_rows, "LARGEST_CHUNK"),
+        (_pair_rows, "LARGEST_NARROW_SUM"),
+        (_count_subpatterns, "SMALL_WORK"),
+        (_order, "ROWS_A_TASK"),
+        (_sample_sort, "ROWS_A_TASK"),
         (_pair_table, "_ENTRIES_A_TASK"),
         (_table, "_ROWS_AT_A_TIME"),
         (_phrase_score, "_ROWS_AT_A_TIME"),

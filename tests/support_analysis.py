@@ -8,6 +8,7 @@ from support import tiny_blocks
 
 from fastcolloc._util.memory import Budget
 from fastcolloc.analysis import _branching
+from fastcolloc.counts import _count_subpatterns
 from fastcolloc.results import _listing
 from fastcolloc.search import _row_patterns
 
@@ -37,6 +38,7 @@ def tiny_patterns(size):
         tiny_blocks(size),
         mock.patch.object(_row_patterns, "_POSITIONS_A_TASK", 16 * size),
         mock.patch.object(_row_patterns, "_BYTES_AN_EDGE", 10**7 // size**2),
+        mock.patch.object(_count_subpatterns, "LARGEST_CHUNK", 10 * size),
         mock.patch.object(_branching, "Budget", TinyBudget),
         mock.patch.object(_branching, "BLOCK", size),
         mock.patch.object(_listing, "_ITEMS_AT_A_TIME", size),

@@ -12,11 +12,14 @@ cdef extern from *:
 
     #if defined(__GNUC__) || defined(__clang__)
     #define fc_prefetch(address) __builtin_prefetch(address)
+    #define fc_prefetch_once(address) __builtin_prefetch(address, 0, 0)
     #elif defined(_M_X64)
     #include <xmmintrin.h>
     #define fc_prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+    #define fc_prefetch_once(address) _mm_prefetch((const char *)(address), _MM_HINT_NTA)
     #else
     #define fc_prefetch(address) ((void)(address))
+    #define fc_prefetch_once(address) ((void)(address))
     #endif
 
     #ifdef _MSC_VER
@@ -59,6 +62,8 @@ cdef extern from *:
     }
     """
     void prefetch "fc_prefetch"(const void* address) noexcept nogil
+    # For memory that is read once, and should not push anything else out of the cache.
+    void prefetch_once "fc_prefetch_once"(const void* address) noexcept nogil
     # The place of the lowest bit that is set; there must be one.
     int lowest_bit "fc_lowest_bit"(uint64_t bits) noexcept nogil
     # calloc, with huge pages where they can be had: random probes then miss the TLB less.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._kernels.search.trie_matcher import entropies
+from .._kernels.search.trie_matcher import compute_entropies
 from .._util import checks
 from .._util.aliases import Documents, Floats, Ids, Integers
 from .._util.arrays import BLOCK, cumulative_offsets, make_renumberer, pad_rows, split_evenly
@@ -86,7 +86,7 @@ def branching_entropy(
         for length in range(1, ids.shape[1] + 1):
             rows = np.flatnonzero(all_known & (lengths == length))
             for block in patterns.split_rows(len(rows), length):
-                waiting.append((rows[block], patterns.add(ids[rows[block]], range(length))))
+                waiting.append((rows[block], patterns.add(ids[rows[block], :length])))
                 if patterns.is_full:
                     compute_waiting()
         if waiting:
@@ -114,7 +114,9 @@ def _compute_entropies(
         def compute_one_side(task: tuple[int, int, int]) -> None:
             side, first, last = task
             out = result[side, some][first:last]
-            entropies(neighbours[:, side], bounds[first : last + 1], own_tally(), out, workers.stop)
+            compute_entropies(
+                neighbours[:, side], bounds[first : last + 1], own_tally(), out, workers.stop
+            )
 
         runs = split_evenly(bounds, BLOCK)
         workers.run(compute_one_side, [(side, *run) for run in runs for side in (0, 1)])

@@ -78,7 +78,9 @@ def collocates(
         scores = resolved.apply(np.minimum(counts, node_count), marginals, total, base)
     else:
         scores = resolved.apply(counts, (window_tokens, own_counts), total, base)
-    rows = order_best_first(scores, counts, lambda some: words[some, None], in_use.vocabulary, top)
+    rows = order_best_first(
+        scores, counts, lambda some: words[some, None], in_use.vocabulary, top, workers=workers
+    )
     words = words[rows]
     return make_ranking(
         corpus.vocabulary,

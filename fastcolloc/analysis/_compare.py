@@ -111,11 +111,11 @@ def compare(
     for block in blocks(len(table)):
         marginals = table.counts[block], a.n_tokens
         scores[block] = log_likelihood(count_a[block], marginals, table.total)
-    rows = order_rows(table, np.abs(scores), top)
+    rows = order_rows(table, np.abs(scores), top, workers=workers)
     count_a, count_b = count_a[rows], table.counts[rows] - count_a[rows]
     log_ratios = _compute_log_ratios(count_a, count_b, a.n_tokens, b.n_tokens)
     extra = {"count_a": count_a, "count_b": count_b, "log_ratio": log_ratios}
-    return rank_rows(table, rows, scores, "log_likelihood", extra)
+    return rank_rows(table, rows, scores, "log_likelihood", extra, workers=workers)
 
 
 def _compute_log_ratios(count_a: Integers, count_b: Integers, size_a: int, size_b: int) -> Floats:
@@ -139,6 +139,5 @@ def _warn_if_one_has_tags(a: Corpus, b: Corpus) -> None:
 def _count_rows_in(
     corpus: Corpus, table: NgramCounts, lengths: range, workers: Workers, budget: Budget
 ) -> Integers:
-    wanted = [(table.ids(n), [tuple(range(n))]) for n in lengths]
-    found = count_patterns(corpus, wanted, workers, budget)
-    return np.concatenate([counts for by_slots in found for counts in by_slots.values()])
+    wanted = [table.ids(n) for n in lengths]
+    return np.concatenate(count_patterns(corpus, wanted, workers, budget))

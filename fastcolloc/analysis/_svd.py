@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .._kernels.numeric.products import PANEL_WIDTH, multiply
+from .._kernels.numeric.products import PANEL_WIDTH, multiply_by_panel
 from .._util.aliases import Array, Floats
 from .._util.arrays import blocks, split_evenly
 from .._util.workers import Workers, run_interruptibly
@@ -40,7 +40,7 @@ class _Sparse:
 
         def rows(task: tuple[int, int]) -> None:
             offsets = self._offsets[task[0] : task[1] + 1]
-            multiply(offsets, self._columns, self._values, panel, out[slice(*task)])
+            multiply_by_panel(offsets, self._columns, self._values, panel, out[slice(*task)])
 
         self._workers.run(rows, self._tasks)
         return out[:, : dense.shape[1]]

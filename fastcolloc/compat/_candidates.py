@@ -80,8 +80,8 @@ def export_contents(table: Candidates) -> Contents:
         halves = [keys >> np.uint64(32), keys]
         return np.stack([half.astype(np.uint32) for half in halves], axis=1).view(np.int32)
 
-    word_counts, heads = table.contents()
-    keys, counts = sort_by_key(*table.entries())
+    word_counts, heads = table.copy_contents()
+    keys, counts = sort_by_key(*table.copy_entries())
     return Contents(list_words(table), word_counts, rows(heads), rows(keys), counts)
 
 

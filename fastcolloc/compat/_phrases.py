@@ -124,7 +124,7 @@ class Phrases(PhraseModel):
         """Every candidate that scores above the threshold, with its score."""
         table = self._table
         if self.scoring in (original_scorer, npmi_scorer):
-            passed = table.scoring_above(*self._formula(), self.threshold)
+            passed = table.find_above(*self._formula(), self.threshold)
         else:
             passed = self._custom_scores(table)
         keys, scores = _candidates.sort_by_key(*passed)
@@ -145,11 +145,11 @@ class Phrases(PhraseModel):
         )
 
     def _spelt_counts(self) -> dict[str, int]:
-        word_counts = self._table.contents()[0]
+        word_counts = self._table.copy_contents()[0]
         counted = np.flatnonzero(word_counts)
         words = _candidates.list_words(self._table).strings(counted)
         vocab = dict(zip(words, word_counts[counted].tolist(), strict=True))
-        keys, counts = _candidates.sort_by_key(*self._table.entries())
+        keys, counts = _candidates.sort_by_key(*self._table.copy_entries())
         phrases = self._table.spell(keys, self.delimiter)
         for phrase, count in zip(phrases, counts.tolist(), strict=True):
             vocab[phrase] = vocab.get(phrase, 0) + count
@@ -173,10 +173,10 @@ class Phrases(PhraseModel):
 
     def _custom_scores(self, table: Candidates) -> tuple[Array, Floats]:
         with self._adding:
-            keys, counts = table.entries()
+            keys, counts = table.copy_entries()
         scores = np.empty(len(keys))
         for block in blocks(len(keys), _CANDIDATES_AT_A_TIME):
-            firsts, lasts = table.end_counts(keys[block]).tolist()
+            firsts, lasts = table.gather_end_counts(keys[block]).tolist()
             scores[block] = list(map(self._call_scorer, firsts, lasts, counts[block].tolist()))
         passed = scores > self.threshold
         return keys[passed], scores[passed]
@@ -185,10 +185,12 @@ class Phrases(PhraseModel):
         if self.scoring in (original_scorer, npmi_scorer):
             sentence.score_by_formula(self._table, *self._formula())
         else:
-            sentence.score_as([self._call_scorer(*row) for row in sentence.counts(self._table)])
+            sentence.set_scores(
+                [self._call_scorer(*row) for row in sentence.list_counts(self._table)]
+            )
 
     def _score_words(self, words: list[str]) -> float:
-        return self._call_scorer(*self._table.counts_of(words))
+        return self._call_scorer(*self._table.look_up_counts(words))
 
     def _describe_phrases(self) -> Record:
         names = "corpus_word_count", "max_vocab_size", "progress_per"

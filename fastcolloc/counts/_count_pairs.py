@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -52,31 +53,35 @@ def count_pairs(
     with Workers(workers, progress, size) as threads:
         arrays = corpus.ids, corpus.offsets, corpus.vocabulary.counts
         rows = RowCounter(*arrays, settings, threads, budget)
-        return build_pair_table(vocabulary, len(corpus), settings, rows, budget)
+        return build_pair_table(vocabulary, len(corpus), settings, rows, budget, threads)
 
 
 def build_pair_table(
-    vocabulary: Vocabulary, n_documents: int, window: Window, rows: RowSource, budget: Budget
+    vocabulary: Vocabulary,
+    n_documents: int,
+    window: Window,
+    rows: RowSource,
+    budget: Budget,
+    workers: Workers | None = None,
 ) -> PairCounts:
     if window.weights == "flat":
-        matrix = stack_rows(rows.count(None), rows.most_entries, np.int64, budget)
+        matrix = stack_rows(rows.count(None), rows.most_entries, np.int64, budget, workers)
         marginals = None if window.sides else (rows.focus_counts, rows.focus_counts, n_documents)
         return make_pair_table(vocabulary, matrix, window, marginals)
     most_tokens = int(get_words_in_use(vocabulary).vocabulary.counts.max(initial=0))
     (weights, unit), *finer_layers = window.split_into_integer_layers(most_tokens)
-    first_layer = _scale(rows.count(weights.astype(np.int64)), unit)
-    matrix = stack_rows(first_layer, rows.most_entries, np.float64, budget)
+    first_layer, scale = rows.count(weights.astype(np.int64)), partial(_scale, unit)
+    matrix = stack_rows(first_layer, rows.most_entries, np.float64, budget, workers, scale)
     for weights, unit in finer_layers:
-        _add_in_place(matrix, _scale(rows.count(weights.astype(np.int64), matrix.indptr), unit))
+        _add_in_place(matrix, rows.count(weights.astype(np.int64), matrix.indptr), unit)
     return make_pair_table(vocabulary, matrix, window)
 
 
-def _scale(blocks: Iterator[RowBlock], unit: Fraction) -> Iterator[RowBlock]:
-    for offsets, columns, sums in blocks:
-        yield offsets, columns, sums * float(unit.numerator) / float(unit.denominator)
+def _scale(unit: Fraction, sums: Array) -> Array:
+    return sums * float(unit.numerator) / float(unit.denominator)
 
 
-def _add_in_place(matrix: Any, blocks: Iterator[RowBlock]) -> None:
+def _add_in_place(matrix: Any, blocks: Iterator[RowBlock], unit: Fraction) -> None:
     """Add rows that have no entry which the matrix lacks. A second matrix might not fit."""
 
     def number_cells(offsets: Array, columns: Array) -> Array:
@@ -85,7 +90,7 @@ def _add_in_place(matrix: Any, blocks: Iterator[RowBlock]) -> None:
         return numbers
 
     first_row = 0
-    for offsets, columns, values in blocks:
+    for offsets, columns, sums in blocks:
         own_offsets = matrix.indptr[first_row : first_row + len(offsets)]
         entries = slice(own_offsets[0], own_offsets[-1])
         places: slice | Array = slice(None)
@@ -93,7 +98,7 @@ def _add_in_place(matrix: Any, blocks: Iterator[RowBlock]) -> None:
             own_cells = number_cells(own_offsets, matrix.indices[entries])
             places = np.searchsorted(own_cells, number_cells(offsets, columns))
         try:
-            matrix.data[entries][places] += values
+            matrix.data[entries][places] += _scale(unit, sums)
         except IndexError as error:
             raise changed_ids_error() from error
         first_row += len(offsets) - 1

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from .._kernels.numeric.gather import gather_padded_rows
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
 from .._util.arrays import blocks, cumulative_offsets, read_only
@@ -102,10 +103,9 @@ class NgramCounts(Table[NgramContents]):
     def _gather_ids(self, rows: Integers) -> Ids:
         if len(self._rows) == 1:
             return self._rows[self._lengths[0]].ids.take(rows, axis=0)
-        ids = np.full((len(rows), self._lengths[-1]), -1, np.int32)
-        for span, some in self._spans():
-            inside = np.flatnonzero((rows >= span.start) & (rows < span.stop))
-            ids[inside, : some.length] = some.ids.take(rows[inside] - span.start, axis=0)
+        ids = np.empty((len(rows), self._lengths[-1]), np.int32)
+        tables = [some.ids for some in self._rows.values()]
+        gather_padded_rows(tables, np.ascontiguousarray(rows, np.int64), ids)
         return ids
 
     def _get_marginals(self, slot: int) -> Array:

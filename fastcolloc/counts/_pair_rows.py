@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._kernels.count.pairs import PairKernel, distinct_words
+from .._kernels.count.pairs import PairKernel, keep_distinct_words
 from .._kernels.count.partition import LARGEST_WINDOW
 from .._util.aliases import Array, Floats, Ids, Integers
 from .._util.arrays import blocks, cumulative_offsets, split_evenly
@@ -25,6 +25,8 @@ from ._window_options import Window
 
 # Keeps a position in a chunk within 32 bits.
 LARGEST_CHUNK = 1 << 28
+# Sums that cannot exceed this are counted in 32 bits.
+LARGEST_NARROW_SUM = 2**32 - 1
 _BYTES_AN_ENTRY = 12
 # The allocator reuses a block this small. A larger one is fresh memory, which is zeroed first.
 _MOST_ENTRIES_A_BLOCK = 1 << 18
@@ -101,8 +103,13 @@ class RowCounter:
         """The rows of some tasks. They are held until the last chunk has been added to them."""
         workers, budget, n_words = self._workers, self._budget, len(self._word_counts)
         left, right = self._window.sides or (n_words, n_words)
-        own_kernel = once_per_thread(partial(PairKernel, n_words, left, weights, workers.stop))
         words = slice(tasks[0][0], tasks[-1][1])
+        most_in_a_window = left + right + 1 if self._window.sides else 1
+        largest_sum = int(self._word_counts[words].max(initial=0)) * most_in_a_window
+        narrow = weights is None and largest_sum <= LARGEST_NARROW_SUM
+        own_kernel = once_per_thread(
+            partial(PairKernel, n_words, left, weights, workers.stop, narrow)
+        )
         held = deque(_make_empty_rows(last - first) for first, last in tasks)
         focus_counts = self.focus_counts = np.zeros(n_words, np.int64)
 
@@ -148,8 +155,8 @@ class RowCounter:
         """Ranges of rows that take about equally long, and whose entries fit the budget."""
         n_threads, work = self._workers.count, cumulative_offsets(most_pairs.astype(np.int64))
         by_time = split_evenly(work, max(work[-1] // (TASKS_A_WORKER * n_threads), SMALL_WORK))
-        # A quarter of the budget is for rows in the making: up to three blocks a thread.
-        n_entries = self._budget.working // (4 * 3 * _BYTES_AN_ENTRY * n_threads)
+        # A quarter of the budget is for rows in the making: up to five blocks a thread.
+        n_entries = self._budget.working // (4 * 5 * _BYTES_AN_ENTRY * n_threads)
         n_entries = max(min(n_entries, _MOST_ENTRIES_A_BLOCK), SMALL_WORK)
         by_memory = split_evenly(largest_offsets, n_entries)
         return list(pairwise(sorted({cut for pair in by_time + by_memory for cut in pair})))
@@ -173,7 +180,9 @@ class RowCounter:
         last_seen = np.zeros(len(self._word_counts), np.int64)
         for first, last in split_evenly(offsets, self._chunk_size):
             arguments = self._ids, offsets[first : last + 1], first, last_seen, workers.stop
-            ((distinct, ends),) = workers.map(lambda given: distinct_words(*given), [arguments])
+            ((distinct, ends),) = workers.map(
+                lambda given: keep_distinct_words(*given), [arguments]
+            )
             self._check_longest_document(int(np.diff(ends).max()))
             size, is_last = int(offsets[last] - offsets[first]), last == len(offsets) - 1
             yield _Chunk(distinct, ends, (0, len(distinct)), size, is_last)
@@ -197,7 +206,7 @@ def bound_pairs(ids: Ids, offsets: Integers, word_counts: Integers, window: Wind
     n_words = len(word_counts)
     reach = sum(window.sides) if window.sides else n_words
     if reach * (len(offsets) - 1) <= 4 * len(ids):
-        return word_counts.astype(float) * reach
+        return np.asarray(word_counts * float(reach), np.float64)
     # Documents are much shorter than the window, so it is their lengths that set the bound.
     most_pairs = np.zeros(n_words + 2)
     for block in blocks(len(ids)):
@@ -215,21 +224,39 @@ def bound_row_offsets(most_pairs: Floats) -> Integers:
     return cumulative_offsets(np.minimum(most_pairs, len(most_pairs)).astype(np.int64))
 
 
-def stack_rows(rows: Iterable[RowBlock], at_most: int, dtype: DTypeLike, budget: Budget) -> Any:
+def stack_rows(
+    rows: Iterable[RowBlock],
+    at_most: int,
+    dtype: DTypeLike,
+    budget: Budget,
+    workers: Workers | None = None,
+    convert: Callable[[Array], Array] = np.asarray,
+) -> Any:
     """A matrix of blocks of rows, copied as they come so that each can be freed at once.
 
     The arrays start as large as they could need to be. What is never written takes no memory.
+    `workers`, if given, do the copying. `convert` makes the matrix's values from a block's sums.
     """
     capacity = min(at_most, budget.largest_result // _BYTES_AN_ENTRY)
     columns, sums = np.empty(capacity, np.int32), np.empty(capacity, dtype)
-    row_offsets, size = [np.zeros(1, np.int64)], 0
-    for block in rows:
-        end = size + len(block[1])
-        if end > capacity:
-            raise changed_ids_error() if capacity == at_most else result_too_large()
-        row_offsets.append(block[0][1:].astype(np.int64) + size)
-        columns[size:end], sums[size:end] = block[1:]
-        size = end
+    size = 0
+
+    def assign_places() -> Iterator[tuple[RowBlock, slice]]:
+        nonlocal size
+        for block in rows:
+            start, size = size, size + len(block[1])
+            if size > capacity:
+                raise changed_ids_error() if capacity == at_most else result_too_large()
+            yield block, slice(start, size)
+
+    def copy(task: tuple[RowBlock, slice]) -> Array:
+        (offsets, own_columns, own_sums), place = task
+        columns[place], sums[place] = own_columns, convert(own_sums)
+        ends: Array = offsets[1:].astype(np.int64) + place.start
+        return ends
+
+    row_ends = map(copy, assign_places()) if workers is None else workers.map(copy, assign_places())
+    row_offsets = [np.zeros(1, np.int64), *row_ends]
     columns.resize(size, refcheck=False)
     sums.resize(size, refcheck=False)
     return make_csr(np.concatenate(row_offsets), columns, sums)

@@ -200,7 +200,9 @@ class PairCounts(Table[PairContents]):
             )
 
     def _gather_ids(self, rows: Integers) -> Ids:
-        focus = np.searchsorted(self._contents.row_offsets, rows, "right") - 1
+        offsets = self._contents.row_offsets
+        # With rows of a wider type, NumPy would convert all the offsets for every call.
+        focus = np.searchsorted(offsets, rows.astype(offsets.dtype), "right") - 1
         return np.stack([focus, self._contents.columns[rows]], axis=1, dtype=np.int32)
 
     def _get_marginals(self, slot: int) -> Array:

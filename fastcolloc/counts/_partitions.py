@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from .._kernels.count.partition import Sweep, count_words
+from .._kernels.count.partition import PartitionSweep, count_words
 from .._util.aliases import Ids, Integers
 from .._util.arrays import cumulative_offsets
 from .._util.workers import Workers
@@ -40,7 +40,7 @@ class Partitions:
             cuts = offsets[np.searchsorted(offsets, cuts).clip(max=len(offsets) - 1)].tolist()
         self._stripes = list(pairwise(cuts))
         self._workers = workers
-        self._sweep = Sweep(ids, offsets, np.array(prefix, np.int32), workers.stop)
+        self._sweep = PartitionSweep(ids, offsets, np.array(prefix, np.int32), workers.stop)
         self._tallies = np.zeros((n_stripes, n_words), np.int64)
         documents = np.zeros((n_stripes, n_words, 2), np.int64) if df else None
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from .._util.memory import Budget
 from .._util.workers import Workers
 from ..corpus import Corpus
-from ..scoring import Measure, list_subpatterns
-from ..search import count_patterns
+from ..scoring import Measure
+from ._count_subpatterns import count_subpatterns
 from ._ngram_rows import Rows
 
 # An n-gram has 2**n - n - 2 sub-patterns.
@@ -25,7 +25,5 @@ def check_measure_for_lengths(measure: Measure, lengths: Sequence[int]) -> None:
 def add_subcounts(
     corpus: Corpus, rows: Mapping[int, Rows], workers: Workers, budget: Budget
 ) -> dict[int, Rows]:
-    lengths = [n for n in rows if n > 2]
-    wanted = [(rows[n].ids, list(list_subpatterns(n))) for n in lengths]
-    found = zip(lengths, count_patterns(corpus, wanted, workers, budget), strict=True)
-    return {**rows, **{n: replace(rows[n], subcounts=subcounts) for n, subcounts in found}}
+    found = count_subpatterns(corpus, {n: rows[n].ids for n in rows if n > 2}, workers, budget)
+    return {**rows, **{n: replace(rows[n], subcounts=subcounts) for n, subcounts in found.items()}}

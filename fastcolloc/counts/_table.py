@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._kernels.numeric.marginals import floats_at
+from .._kernels.numeric.gather import gather_marginals
 from .._util import checks
 from .._util.aliases import Array, Floats, Ids, Integers, Mask
 from .._util.arrays import blocks
@@ -183,7 +183,9 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
 
         def fill(section: tuple[Rows, Floats]) -> None:
             rows, out = section
-            marginals = [floats_at(self._get_marginals(k), ids) for k, ids in enumerate(rows.ids.T)]
+            marginals = [np.empty(len(rows)) for _ in range(rows.length)]
+            for slot, column in enumerate(marginals):
+                gather_marginals(self._get_marginals(slot), rows.ids[:, slot], column)
             out[:] = resolved.apply(rows.counts, marginals, total, base, rows.df, rows.subcounts)
 
         # Work of size 0 stays in this thread.
@@ -216,8 +218,8 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         check_limits(top, min_score)
         table = self if min_count is None else self.filter(min_count=min_count)
         scores = table.score(measure, base=base, workers=workers)
-        rows = order_rows(table, scores, top, min_score)
-        return rank_rows(table, rows, scores, resolve_measure(measure).name)
+        rows = order_rows(table, scores, top, min_score, workers=workers)
+        return rank_rows(table, rows, scores, resolve_measure(measure).name, workers=workers)
 
     def filter(
         self,
@@ -396,11 +398,18 @@ def gather_row_ids(table: Table[Any]) -> Ids:
 
 
 def order_rows(
-    table: Table[Any], keys: Floats, top: int | None = None, min_score: float | None = None
+    table: Table[Any],
+    keys: Floats,
+    top: int | None = None,
+    min_score: float | None = None,
+    *,
+    workers: int | None = None,
 ) -> Integers:
     """The indices of the best rows by these keys, in the order of a ranking."""
     words = table._words.vocabulary
-    return order_best_first(keys, table.counts, table._gather_ids, words, top, min_score)
+    return order_best_first(
+        keys, table.counts, table._gather_ids, words, top, min_score, workers=workers
+    )
 
 
 def rank_rows(
@@ -409,18 +418,26 @@ def rank_rows(
     scores: Floats,
     measure: str,
     extra: Mapping[str, Array] | None = None,
+    *,
+    workers: int | None = None,
 ) -> Ranking:
     """A ranking of some rows. `scores` is for all of the table's, and `extra` for just these."""
     ids = np.empty((len(rows), table._lengths[-1]), np.int32)
     word_counts = np.empty(ids.shape, table._get_marginals(0).dtype)
     counts, ranked = np.empty(len(rows), table.counts.dtype), np.empty(len(rows))
-    for block in blocks(len(rows)):
+    marginals, words = [table._get_marginals(slot) for slot in range(ids.shape[1])], table._words
+
+    def gather(block: slice) -> None:
         some = rows[block]
-        ids[block] = table._gather_ids(some)
-        counts[block], ranked[block] = table.counts[some], scores[some]
-        for slot, column in enumerate(ids[block].T):
-            word_counts[block, slot] = table._get_marginals(slot)[column] * (column >= 0)
-    columns = table._words.to_whole(ids), counts, ranked, word_counts
+        own_ids = table._gather_ids(some)
+        counts[block], ranked[block] = table.counts.take(some), scores.take(some)
+        for slot, column in enumerate(own_ids.T):
+            gather_marginals(marginals[slot], column, word_counts[block, slot])
+        ids[block] = words.to_whole(own_ids)
+
+    with Workers(workers, size=len(rows)) as threads:
+        threads.run(gather, blocks(len(rows), _ROWS_AT_A_TIME // 4 + 1))
+    columns = ids, counts, ranked, word_counts
     return make_ranking(table.vocabulary, *columns, measure=measure, total=table.total, extra=extra)
 
 

@@ -1,15 +1,18 @@
 """The order of a ranking: falling score, then falling count, then words."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
+from .._kernels.numeric.row_order import mark_words, write_number_keys, write_word_keys
 from .._util import checks
-from .._util.aliases import Array, Floats, Ids, Integers
-from .._util.arrays import make_sort_keys
-from .._util.workers import run_interruptibly
+from .._util.aliases import Array, Floats, Ids, Integers, Mask
+from .._util.arrays import blocks
+from .._util.workers import Workers, concatenate_on_threads, run_interruptibly
 from ..corpus import Vocabulary, get_spellings
+from ._sample_sort import argsort_keys
+
+ROWS_A_TASK = 1 << 15
 
 
 def check_limits(top: int | None = None, min_score: float | None = None) -> None:
@@ -27,53 +30,89 @@ def order_best_first(
     vocabulary: Vocabulary,
     top: int | None = None,
     min_score: float | None = None,
+    *,
+    workers: int | None = None,
 ) -> Integers:
-    """The indices of the best rows, in order. NaN comes last."""
+    """The indices of the best rows, in order. NaN comes last. Threads call `ids_at`."""
     check_limits(top, min_score)
-    order = partial(_sort_rows, scores, counts, ids_at, vocabulary, top, min_score)
-    return run_interruptibly(order, len(scores))
+    if top == 0 or not len(scores):
+        return np.empty(0, np.int64)
+    with Workers(workers, size=len(scores)) as threads:
+        rows = _find_candidates(scores, top, min_score, threads)
+    n_rows = len(scores if rows is None else rows)
+    if not n_rows:
+        return np.empty(0, np.int64)
+    with Workers(workers, size=n_rows) as threads:
+        keys = _make_keys(scores, counts, ids_at, vocabulary, rows, threads)
+        order = argsort_keys(keys, threads)[:top]
+    return order if rows is None else rows[order]
 
 
-def _sort_rows(
+def _find_candidates(
+    scores: Floats, top: int | None, min_score: float | None, workers: Workers
+) -> Integers | None:
+    """The rows that need sorting: those that reach the last place, ties included. None for all."""
+    if top is not None and top < len(scores):
+
+        def keep_highest(negated: Floats) -> Floats:
+            return np.partition(negated, top - 1)[:top].copy() if top < len(negated) else negated
+
+        # The scores are negated because NumPy sorts NaN last.
+        parts = list(blocks(len(scores), max(4 * ROWS_A_TASK, 4 * top)))
+        highest = list(workers.map(lambda part: keep_highest(-scores[part]), parts))
+        last = -run_interruptibly(
+            lambda: keep_highest(np.concatenate(highest)).max(), sum(map(len, highest))
+        )
+        if not np.isnan(last):
+            min_score = last if min_score is None else max(min_score, last)
+    if min_score is None:
+        return None
+    found = workers.map(
+        lambda part: np.flatnonzero(scores[part] >= min_score) + part.start,
+        list(blocks(len(scores), 4 * ROWS_A_TASK)),
+    )
+    return concatenate_on_threads(list(found), workers)
+
+
+def _make_keys(
     scores: Floats,
     counts: Array,
     ids_at: Callable[[Integers], Ids],
     vocabulary: Vocabulary,
-    top: int | None,
-    min_score: float | None,
-) -> Integers:
-    keys = -scores
-    if top is not None and 0 < top < len(keys):
-        # Only the rows that reach the last place, ties included, need sorting.
-        last = -np.partition(keys, top - 1)[top - 1]
-        if not np.isnan(last):
-            min_score = last if min_score is None else max(min_score, last)
-    if top == 0:
-        rows = np.empty(0, np.int64)
-    elif min_score is None:
-        rows = np.argsort(keys)
-    else:
-        rows = np.flatnonzero(scores >= min_score)
-        rows = rows[np.argsort(keys[rows])]
+    rows: Integers | None,
+    workers: Workers,
+) -> Array:
+    """A row of integers for each of `rows`, which sort as the rows are to be ranked."""
+    n_rows = len(scores if rows is None else rows)
+    parts = list(blocks(n_rows, ROWS_A_TASK))
+    is_used = np.zeros(len(vocabulary) + 1, np.bool_)
 
-    keys = keys[rows]
-    ties_with_previous = np.append(False, (keys[1:] == keys[:-1]) | np.isnan(keys[:-1]))[
-        : len(keys)
-    ]
-    if ties_with_previous.any():
-        tied = np.flatnonzero(ties_with_previous | np.append(ties_with_previous[1:], False))
-        by_score = np.cumsum(~ties_with_previous[tied])
-        by_count = np.unique(-counts[rows[tied]], return_inverse=True)[1]
-        by_words = _rank_by_spelling(ids_at(rows[tied]), vocabulary)
-        rows[tied] = rows[tied][np.argsort(make_sort_keys([by_score, by_count, *by_words.T]))]
-    return rows[:top]
+    def gather_ids(part: slice) -> Ids:
+        ids = ids_at(np.arange(part.start, part.stop) if rows is None else rows[part])
+        ids = ids.astype(np.int32, copy=False)
+        mark_words(ids, is_used.view(np.uint8))
+        return ids
+
+    ids = list(workers.map(gather_ids, parts))
+    places, n_used = _rank_by_spelling(is_used[:-1], vocabulary, workers)
+    bits = max(n_used.bit_length(), 1)
+    keys = np.empty((n_rows, 2 + -(-ids[0].shape[1] // (64 // bits))), np.uint64)
+
+    def write_keys(i: int) -> None:
+        own = parts[i] if rows is None else rows[parts[i]]
+        for column, values in enumerate([scores[own], counts[own]]):
+            dtype = np.float64 if values.dtype.kind == "f" else np.int64
+            write_number_keys(values.astype(dtype, copy=False), keys[parts[i], column])
+        write_word_keys(ids[i], places, bits, keys[parts[i], 2:])
+
+    workers.run(write_keys, range(len(parts)))
+    return keys
 
 
-def _rank_by_spelling(ids: Ids, vocabulary: Vocabulary) -> Ids:
-    """Each word's place, from 1, in the order of code points; 0 for the padding."""
-    places = np.zeros(len(vocabulary) + 1, np.int32)
-    places[ids] = 1
-    words = np.flatnonzero(places[:-1])
-    places[words[get_spellings(vocabulary).take(words).argsort()]] = np.arange(1, len(words) + 1)
-    places[-1] = 0
-    return places[ids]
+def _rank_by_spelling(is_used: Mask, vocabulary: Vocabulary, workers: Workers) -> tuple[Ids, int]:
+    """Each used word's place, from 1, in the order of code points, and their number."""
+    words = np.flatnonzero(is_used)
+    order = run_interruptibly(get_spellings(vocabulary).take(words).argsort, len(words))
+    places = np.zeros(len(vocabulary), np.int32)
+    places[words[order]] = np.arange(1, len(words) + 1)
+    return places, len(words)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._kernels.search.occurrences import Place, find, tally_windows
+from .._kernels.search.occurrences import Place, find_occurrences, tally_windows
 from .._util import checks
 from .._util.aliases import Ids, Integers
 from .._util.arrays import blocks
@@ -63,7 +63,7 @@ def find_node(
 
     def search(block: slice) -> tuple[Integers, int]:
         sought = allowed, anchor, lowest, highest - lowest + 1
-        found = find(corpus.ids, corpus.offsets, block.start, block.stop, *sought)
+        found = find_occurrences(corpus.ids, corpus.offsets, block.start, block.stop, *sought)
         return found, block.stop - block.start
 
     workers.begin("Searching", len(corpus.ids))

@@ -1,20 +1,17 @@
-"""Looks for many given n-grams, or parts of them such as `x _ z`, in one sweep."""
+"""Looks for many given n-grams in one sweep."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TypeAlias
 
 import numpy as np
 
 from .._kernels.containers.trie import Trie
-from .._kernels.search.trie_matcher import Matcher
+from .._kernels.search.trie_matcher import TrieMatcher
 from .._util.aliases import Ids, Integers
 from .._util.arrays import blocks, cumulative_offsets
 from .._util.memory import Budget
 from .._util.workers import Workers
 from ..corpus import Corpus
-
-Slots: TypeAlias = tuple[int, ...]
 
 _POSITIONS_A_TASK = 1 << 20
 _ROWS_AT_A_TIME = 1 << 15
@@ -27,14 +24,14 @@ _SKIP = 2**62
 class PatternSet:
     """The patterns to look for in the next sweep over a corpus: as many as the budget holds.
 
-    A pattern is a row of word ids, of which some slots may be left free. The patterns lie in a
-    trie, so each distinct one, and each prefix of one, has the number of a node.
+    A pattern is a row of word ids. The patterns lie in a trie, so each distinct one, and each
+    prefix of one, has the number of a node.
     """
 
     def __init__(self, corpus: Corpus, workers: Workers, budget: Budget) -> None:
         self._corpus, self._workers = corpus, workers
         self._trie = Trie()
-        self._shapes: set[int] = set()
+        self._longest = 0
         self._capacity = budget.working // (_BYTES_AN_EDGE + 16 * workers.count)
 
     @property
@@ -45,17 +42,14 @@ class PatternSet:
         """Blocks of rows so small that adding one cannot take the set far over its budget."""
         return blocks(n_rows, max(min(_ROWS_AT_A_TIME, self._capacity // (4 * nodes_a_row)), 1))
 
-    def add(self, rows: Ids, slots: Sequence[int]) -> Ids:
-        """Add these slots of each row as a pattern, and return each row's node."""
-        offsets = [slot - slots[0] for slot in slots]
-        patterns = np.full((len(rows), offsets[-1] + 1), -1, np.int32)
-        patterns[:, offsets] = rows[:, slots]
-        self._shapes.update(np.cumsum(1 << np.array(offsets)).tolist())
-        return self._trie.nodes(patterns, add=True)
+    def add(self, rows: Ids) -> Ids:
+        """Add each row as a pattern, and return each row's node."""
+        self._longest = max(self._longest, rows.shape[1])
+        return self._trie.nodes(rows, add=True)
 
     def clear(self) -> None:
         self._trie = Trie()
-        self._shapes.clear()
+        self._longest = 0
 
     def count_by_stripe(self) -> Integers:
         """How often each node occurs in each thread's stripe of the corpus."""
@@ -80,17 +74,15 @@ class PatternSet:
     def _sweep(self, cursors: Integers, neighbours: Ids | None = None) -> None:
         """Match each thread's stripe of the corpus, with its own row of `cursors`."""
         corpus = self._corpus
-        shapes = np.zeros(max(self._shapes, default=0) + 1, np.uint8)
-        shapes[list(self._shapes)] = 1
         words = np.arange(len(corpus.vocabulary), dtype=np.int32)[:, None]
         first_nodes = self._trie.nodes(words, add=False)
-        matcher = Matcher(self._trie, first_nodes, shapes, corpus.ids, corpus.offsets)
+        matcher = TrieMatcher(self._trie, first_nodes, self._longest, corpus.ids, corpus.offsets)
         stripe_size = -(-len(corpus.ids) // len(cursors))
 
         def sweep(part: slice, stripe: int) -> int:
             start = stripe * stripe_size + part.start
             end = min(stripe * stripe_size + part.stop, len(corpus.ids))
-            matcher.sweep(start, end, cursors[stripe], neighbours)
+            matcher.match(start, end, cursors[stripe], neighbours)
             return max(end - start, 0)
 
         self._workers.begin("Matching", len(corpus.ids))
@@ -100,14 +92,14 @@ class PatternSet:
 
 
 def count_patterns(
-    corpus: Corpus, wanted: Sequence[tuple[Ids, Sequence[Slots]]], workers: Workers, budget: Budget
-) -> list[dict[Slots, Integers]]:
-    """For each array of rows, and each of its choices of slots: how often those words occur.
+    corpus: Corpus, wanted: Sequence[Ids], workers: Workers, budget: Budget
+) -> list[Integers]:
+    """For each array of rows of ids: how often each row occurs.
 
     It takes one sweep over the corpus, or more if the patterns do not fit the budget together.
     """
-    budget.spend(sum(8 * len(rows) * len(choices) for rows, choices in wanted))
-    results = [{s: np.empty(len(rows), np.int64) for s in choices} for rows, choices in wanted]
+    budget.spend(sum(8 * len(rows) for rows in wanted))
+    results = [np.empty(len(rows), np.int64) for rows in wanted]
     patterns = PatternSet(corpus, workers, budget)
     # Parts of the results that hold nodes, until a sweep turns those into counts.
     waiting: list[Integers] = []
@@ -118,11 +110,10 @@ def count_patterns(
         waiting.clear()
         patterns.clear()
 
-    for (rows, choices), result in zip(wanted, results, strict=True):
-        for block in patterns.split_rows(len(rows), len(choices) + rows.shape[1]):
-            for slots in choices:
-                result[slots][block] = patterns.add(rows[block], slots)
-                waiting.append(result[slots][block])
+    for rows, result in zip(wanted, results, strict=True):
+        for block in patterns.split_rows(len(rows), rows.shape[1]):
+            result[block] = patterns.add(rows[block])
+            waiting.append(result[block])
             if patterns.is_full:
                 count_waiting()
     if waiting:

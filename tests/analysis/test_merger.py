@@ -258,3 +258,19 @@ def test_ctrl_c_in_a_long_chain_leaves_the_merger_usable(method):
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, handler)
     assert merger.merge(tokens[:5]) == ["ha_ha", "ha_ha", "ha"]
+
+
+@pytest.mark.parametrize(
+    "phrase", [("인공", "1/2"), ("인공/NNG", "1/2/명"), (("인공", "NNG"), "1/2")]
+)
+def test_words_from_a_tagged_corpus_match_as_pairs_do(phrase):
+    corpus = fc.Corpus.from_tokens([[("인공", "NNG"), ("1/2", "명"), ("이", "JKS")]])
+    merger = PhraseMerger([phrase], delimiter="")
+    merged = merger.merge(corpus[0])
+    assert merged == ["인공1/2/명", "이/JKS"] == merger.merge_all(corpus)[0]
+    assert merger.spans(corpus[0]) == [(0, 2)]
+    assert fc.Corpus.from_tokens([merged]).vocabulary.tags == ("JKS", "명")
+
+
+def test_a_plain_string_with_a_slash_has_no_tag():
+    assert PhraseMerger([("and", "so")]).merge(["and/or", "so"]) == ["and/or", "so"]

@@ -209,7 +209,7 @@ def test_scoring_keeps_to_its_threads(threads, monkeypatch):
     with tiny_blocks(7):
         assert ngrams.rank("pmi", workers=threads) == expected[0]
         assert pairs.ppmi(workers=threads).toarray().tolist() == expected[1]
-    assert pools == [threads, threads]
+    assert set(pools) == {threads}
 
 
 def test_a_callable_is_called_whole_in_the_calling_thread():

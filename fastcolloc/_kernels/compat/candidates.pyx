@@ -198,11 +198,11 @@ cdef class Candidates:
             self.add_keys(keys, &counts[first], size)
             first += size
 
-    def contents(self):
+    def copy_contents(self):
         """Copies of the words' counts (n_words,) and of the longer heads' keys (n_heads,)."""
         return to_array(&self.word_counts, np.int64), to_array(&self.head_keys, np.uint64)
 
-    def entries(self):
+    def copy_entries(self):
         """The keys and counts of all candidates, each of shape (n_candidates,), in no order."""
         # One spare place, so that the loop can write empty slots too, and needs no branch.
         keys = np.empty(self.pairs.size + 1, np.uint64)
@@ -216,7 +216,7 @@ cdef class Candidates:
             n_found += counts_out[n_found] != 0 and n_found + 1 < <size_t>keys_out.shape[0]
         return keys[:n_found], counts[:n_found]
 
-    def scoring_above(self, bint npmi, double min_count, double n_tokens, double threshold):
+    def find_above(self, bint npmi, double min_count, double n_tokens, double threshold):
         """The keys (n,) and scores (n,) of the candidates above the threshold, in no order."""
         cdef Formula formula = Formula(npmi, min_count, len(self), n_tokens)
         cdef Buffer keys = Buffer(NULL, 0, 0), scores = Buffer(NULL, 0, 0)
@@ -244,7 +244,7 @@ cdef class Candidates:
             free(keys.data)
             free(scores.data)
 
-    def counts_of(self, list words not None):
+    def look_up_counts(self, list words not None):
         """The counts of the first and last of two or more strings, and of them as a candidate."""
         cdef list ids = [self.words.get(word.encode("utf-8", "surrogatepass")) for word in words]
         cdef word_t first = ids[0], last = ids.pop(), connector
@@ -256,7 +256,7 @@ cdef class Candidates:
         return (self.word_count(first), self.word_count(last),
                 find_entry(&self.pairs, pack_key(head, last)).value if seen else 0)
 
-    def end_counts(self, const uint64_t[::1] keys not None):
+    def gather_end_counts(self, const uint64_t[::1] keys not None):
         """Look up the counts of the first and last words of some candidates.
 
         keys : (n,) keys from this table

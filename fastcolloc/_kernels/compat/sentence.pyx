@@ -147,7 +147,7 @@ cdef class Sentence:
     cdef inline count_t word_count(self, Candidates counts, Py_ssize_t k) noexcept:
         return counts.word_count(self.ids[self.places[k]])
 
-    def counts(self, Candidates counts not None):
+    def list_counts(self, Candidates counts not None):
         """For each candidate, the counts of its first word, its last word and itself."""
         cdef Py_ssize_t k
         self.find_keys(counts)
@@ -155,7 +155,7 @@ cdef class Sentence:
                  find_entry(&counts.pairs, self.keys[k]).value)
                 for k in range(self.n_candidates)]
 
-    def score_as(self, scores):
+    def set_scores(self, scores):
         """Take one score for each candidate from a sequence."""
         cdef Py_ssize_t k
         for k in range(self.n_candidates):

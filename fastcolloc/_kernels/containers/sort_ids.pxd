@@ -12,10 +12,12 @@ cdef enum:
     WIDEST_DIGIT = 11
 
 
-cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noexcept nogil:
-    """Put each id at the number of smaller ones. That is quadratic, but the loop vectorises."""
+cdef inline void count_smaller(const slot_t* ids, Py_ssize_t size, int32_t* ranks) noexcept nogil:
+    """For each of up to LONGEST_RANK_SORT ids, count the smaller ones.
+
+    That is quadratic, but the loop vectorises. `ranks` needs LANES spare places at its end.
+    """
     cdef int32_t padded[LONGEST_RANK_SORT + LANES]
-    cdef int32_t ranks[LONGEST_RANK_SORT + LANES]
     cdef int32_t lanes[LANES]
     cdef Py_ssize_t first = 0, i, k
     for i in range(size):
@@ -31,8 +33,15 @@ cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noex
         for k in range(LANES):
             ranks[first + k] = lanes[k]
         first += LANES
+
+
+cdef inline void rank_sort(const slot_t* ids, Py_ssize_t size, slot_t* out) noexcept nogil:
+    """Sort a few distinct ids: each one's place is the number of smaller ones."""
+    cdef int32_t ranks[LONGEST_RANK_SORT + LANES]
+    cdef Py_ssize_t i
+    count_smaller(ids, size, ranks)
     for i in range(size):
-        out[ranks[i]] = padded[i]
+        out[ranks[i]] = ids[i]
 
 
 cdef inline bint bucket_sort(const slot_t* ids, Py_ssize_t size, int bits, int digit,

@@ -2,14 +2,10 @@
 
 from libc.stdint cimport int32_t, uint64_t
 
-from ..typedefs cimport word_t
+from ..typedefs cimport slot_t
 from .hash_table cimport HashTable
 
 ctypedef int32_t node_t
-
-
-cdef enum:
-    MOST_FREE_SLOTS = 3
 
 
 cdef class Trie:
@@ -17,6 +13,6 @@ cdef class Trie:
     cdef readonly Py_ssize_t n_nodes
 
 
-cdef inline uint64_t edge_key(node_t parent, int free_slots, word_t word) noexcept nogil:
-    """The key of the edge from `parent`, over up to three free slots, to `word` (not a gap)."""
-    return <uint64_t>parent << 33 | <uint64_t>free_slots << 31 | <uint64_t>word
+cdef inline uint64_t edge_key(node_t parent, slot_t word) noexcept nogil:
+    """The key of the edge from `parent` by `word`. No edge has the key of a gap."""
+    return <uint64_t>parent << 32 | word

@@ -22,24 +22,19 @@ cdef bint walk_rows(Trie trie, const word_t[:, :] rows, Py_ssize_t first, Py_ssi
                     bint add, node_t* nodes) noexcept nogil:
     """Write the nodes of up to BATCH rows from `first` on. False without memory."""
     cdef uint64_t keys[BATCH]
-    cdef int free_slots[BATCH]
     cdef Py_ssize_t column, i
     cdef word_t word
     cdef Entry* edge
     for i in range(size):
-        nodes[i] = free_slots[i] = 0
+        nodes[i] = 0
     for column in range(rows.shape[1]):
         if add and not (trie.n_nodes + size < INT32_MAX and reserve_entries(&trie.edges, size)):
             return False
         for i in range(size):
             word = rows[first + i, column]
-            free_slots[i] += word < 0
             keys[i] = <uint64_t>-1
-            if word >= 0 and free_slots[i] > MOST_FREE_SLOTS:
-                nodes[i] = -1
             if word >= 0 and nodes[i] >= 0:
-                keys[i] = edge_key(nodes[i], free_slots[i], word)
-                free_slots[i] = 0
+                keys[i] = edge_key(nodes[i], word)
                 prefetch_entry(&trie.edges, keys[i])
         for i in range(size):
             if keys[i] != <uint64_t>-1:
@@ -55,8 +50,7 @@ cdef bint walk_rows(Trie trie, const word_t[:, :] rows, Py_ssize_t first, Py_ssi
 cdef class Trie:
     """Nodes are numbered from 1 to n_nodes - 1; every prefix of a row has one.
 
-    In a row, -1 between words is a free slot, of which there may be three together, and -1 at
-    the end is padding. Threads may share a trie as long as none of them adds to it.
+    Rows may be padded with -1. Threads may share a trie as long as none of them adds to it.
     """
 
     def __cinit__(self):

@@ -16,6 +16,10 @@ cdef enum:
     LONGEST = 16
     # A large partition does not fit the cache, so records are prefetched this many rows ahead.
     LOOK_AHEAD = 32
+    # Loops take this many rows through each step together: all loads, then all updates of the
+    # table, then all stores that depend on those. Row by row, each load would wait until the
+    # address of the store before it is known, which takes up to twice as long.
+    UNROLL = 8
 
 
 # A record's place in its partition. Partitions are cut so that these, and counts, fit.
@@ -34,6 +38,52 @@ cdef struct Output:
     Buffer ids
     Buffer counts
     Buffer frequencies
+
+
+# One slot of the records of a partition.
+cdef struct Column:
+    const word_t* first
+    Py_ssize_t stride
+    slot_t n_words
+
+
+cdef inline slot_t read_word(Column column, row_t row) noexcept nogil:
+    """The row's word as an index of the table: n_words for a gap."""
+    return min(<slot_t>column.first[row * column.stride], column.n_words)
+
+
+cdef inline slot_t* tally_batch(Column column, const row_t* rows, Py_ssize_t size, row_t* table,
+                                slot_t* used) noexcept nogil:
+    """Count the words of up to UNROLL rows. Appends new words at `used`, and returns their end."""
+    cdef slot_t words[UNROLL]
+    cdef row_t seen[UNROLL]
+    cdef Py_ssize_t k
+    for k in range(size):
+        # Past this group's end lie the next groups' rows, which are wanted soon too.
+        prefetch(column.first + rows[k + LOOK_AHEAD] * column.stride)
+        words[k] = read_word(column, rows[k])
+    for k in range(size):
+        seen[k] = table[words[k]]
+        table[words[k]] = seen[k] + 1
+    for k in range(size):
+        used[0] = words[k]
+        used += seen[k] == 0
+    return used
+
+
+cdef inline void move_batch(Column column, const row_t* rows, Py_ssize_t size, row_t* cursors,
+                            row_t* out) noexcept nogil:
+    """Write each of up to UNROLL rows at its word's cursor. A cursor of 0 stays 0."""
+    cdef slot_t words[UNROLL]
+    cdef row_t places[UNROLL]
+    cdef Py_ssize_t k
+    for k in range(size):
+        words[k] = read_word(column, rows[k])
+    for k in range(size):
+        places[k] = cursors[words[k]]
+        cursors[words[k]] = places[k] + (places[k] != 0)
+    for k in range(size):
+        out[places[k]] = rows[k]
 
 
 @cython.final
@@ -161,31 +211,39 @@ cdef class NgramKernel:
     cdef inline Py_ssize_t tally_column(self, const word_t* column, const row_t* rows,
                                         Py_ssize_t size) noexcept nogil:
         """Count the words of a column, list them in `used`, and return how many differ."""
+        cdef Column words = Column(column, self.width, self.n_words)
+        cdef row_t* table = &self.table[0]
+        cdef slot_t* first_used = &self.used[0, 0]
+        cdef slot_t* used = first_used
+        if self.document_tallies is not None:
+            return self.tally_with_documents(words, rows, size)
+        for _ in range(size // UNROLL):
+            used = tally_batch(words, rows, UNROLL, table, used)
+            rows += UNROLL
+        return tally_batch(words, rows, size % UNROLL, table, used) - first_used
+
+    cdef inline Py_ssize_t tally_with_documents(self, Column words, const row_t* rows,
+                                                Py_ssize_t size) noexcept nogil:
         cdef row_t* table = &self.table[0]
         cdef slot_t* used = &self.used[0, 0]
-        cdef Py_ssize_t width = self.width, n_used = 0, i
-        cdef slot_t word, n_words = self.n_words
-        cdef const word_t* documents = self.records + width - 1
-        cdef DocumentTally* tallies = NULL
+        cdef DocumentTally* tallies = <DocumentTally*>&self.document_tallies[0, 0]
+        cdef const word_t* documents = self.records + words.stride - 1
+        cdef Py_ssize_t n_used = 0, i
+        cdef slot_t word
         cdef word_t document
         cdef row_t seen
-        if self.document_tallies is not None:
-            tallies = <DocumentTally*>&self.document_tallies[0, 0]
         for i in range(size):
-            # Past this group's end lie the next groups' rows, which are wanted soon too.
-            prefetch(column + rows[i + LOOK_AHEAD] * width)
-            word = min(<slot_t>column[rows[i] * width], n_words)
+            prefetch(words.first + rows[i + LOOK_AHEAD] * words.stride)
+            word, document = read_word(words, rows[i]), documents[rows[i] * words.stride]
             seen = table[word]
             table[word] = seen + 1
             used[n_used] = word
             n_used += seen == 0
-            if tallies != NULL:
-                # Rows keep the corpus's order, so the rows of one document are adjacent.
-                document = documents[rows[i] * width]
-                tallies[word] = DocumentTally(
-                    (seen == 0) + (seen != 0)
-                    * (tallies[word].n_documents + (tallies[word].last_document != document)),
-                    document)
+            # Rows keep the corpus's order, so the rows of one document are adjacent.
+            tallies[word] = DocumentTally(
+                (seen == 0) + (seen != 0)
+                * (tallies[word].n_documents + (tallies[word].last_document != document)),
+                document)
         return n_used
 
     cdef inline Py_ssize_t keep_frequent(self, Py_ssize_t n_used) noexcept nogil:
@@ -216,8 +274,8 @@ cdef class NgramKernel:
         """Group the rows by the kept words, and push the groups on the stack."""
         cdef Group* groups = <Group*>extend(&self.groups, n_groups * sizeof(Group))
         cdef row_t* table = &self.table[0]
-        cdef Py_ssize_t width = self.width, i
-        cdef slot_t word, n_words = self.n_words
+        cdef Column source = Column(column, self.width, self.n_words)
+        cdef Py_ssize_t i
         cdef row_t place = 1
         if groups == NULL:
             return False
@@ -228,11 +286,10 @@ cdef class NgramKernel:
         # The rows of cleared words are written to place 0, which avoids a branch. That is the
         # slot before `out`, which belongs to a group that is already counted.
         out -= 1
-        for i in range(size):
-            word = min(<slot_t>column[rows[i] * width], n_words)
-            place = table[word]
-            out[place] = rows[i]
-            table[word] = place + (place != 0)
+        for _ in range(size // UNROLL):
+            move_batch(source, rows, UNROLL, table, out)
+            rows += UNROLL
+        move_batch(source, rows, size % UNROLL, table, out)
         return True
 
     cdef inline bint write_rows(self, const slot_t* words, Py_ssize_t size,

@@ -4,7 +4,9 @@ from ..._util.aliases import Flag, Ids, Integers
 
 @final
 class PairKernel:
-    def __init__(self, n_words: int, left: int, weights: Integers | None, stop: Flag) -> None: ...
+    def __init__(
+        self, n_words: int, left: int, weights: Integers | None, stop: Flag, narrow: bool
+    ) -> None: ...
     def count(
         self,
         ids: Ids,
@@ -14,6 +16,6 @@ class PairKernel:
         earlier: tuple[Integers, Ids, Integers],
     ) -> tuple[Integers, Ids, Integers]: ...
 
-def distinct_words(
+def keep_distinct_words(
     ids: Ids, offsets: Integers, first_document: int, last_seen: Integers, stop: Flag
 ) -> tuple[Ids, Integers]: ...

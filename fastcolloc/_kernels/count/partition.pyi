@@ -7,7 +7,7 @@ LARGEST_WINDOW: int
 def count_words(ids: Ids, counts: Integers, stop: Flag) -> None: ...
 
 @final
-class Sweep:
+class PartitionSweep:
     def __init__(self, ids: Ids, offsets: Integers, prefix: Ids, stop: Flag) -> None: ...
     def tally(
         self, start: int, end: int, counts: Integers, documents: Integers | None = None

@@ -53,7 +53,7 @@ def count_words(const word_t[::1] ids not None, count_t[::1] counts not None,
 
 
 @cython.final
-cdef class Sweep:
+cdef class PartitionSweep:
     """Visits the tokens that directly follow `prefix` in their document: all, if it is empty.
 
     ids : (n_ids,)

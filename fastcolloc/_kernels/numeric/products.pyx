@@ -12,9 +12,9 @@ cdef enum:
 PANEL_WIDTH = WIDTH
 
 
-def multiply(const position_t[::1] row_offsets not None, const word_t[::1] columns not None,
-             const float[::1] values not None, const float[:, ::1] panel not None,
-             float[:, ::1] out not None):
+def multiply_by_panel(const position_t[::1] row_offsets not None,
+                      const word_t[::1] columns not None, const float[::1] values not None,
+                      const float[:, ::1] panel not None, float[:, ::1] out not None):
     """Multiply some rows of a valid CSR matrix by a dense panel.
 
     row_offsets : (n_rows + 1,) where each row's entries lie in `columns` and `values`

@@ -8,7 +8,7 @@ class Place(IntEnum):
     BOTH_SIDES = 2
     IN_NODE = 3
 
-def find(
+def find_occurrences(
     ids: Ids,
     offsets: Integers,
     start: int,

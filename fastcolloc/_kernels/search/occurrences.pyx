@@ -43,9 +43,9 @@ cdef inline Py_ssize_t select_in_range(const word_t* ids, Py_ssize_t size, slot_
     return n_places
 
 
-def find(const word_t[::1] ids not None, const position_t[::1] offsets not None,
-         position_t start, position_t end, const uint8_t[:, ::1] allowed not None,
-         Py_ssize_t anchor, slot_t lowest, slot_t n_ids):
+def find_occurrences(const word_t[::1] ids not None, const position_t[::1] offsets not None,
+                     position_t start, position_t end, const uint8_t[:, ::1] allowed not None,
+                     Py_ssize_t anchor, slot_t lowest, slot_t n_ids):
     """Find the occurrences of a phrase whose slot `anchor` lies at positions [start, end).
 
     ids : (n_ids,)

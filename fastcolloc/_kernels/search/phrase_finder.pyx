@@ -26,6 +26,11 @@ from .overlaps cimport (
 
 import numpy as np
 
+from ..text import tagged_word
+
+
+cdef object TaggedWord = tagged_word.TaggedWord
+
 
 cdef enum:
     LONGEST = 256
@@ -96,7 +101,7 @@ cdef class PhraseFinder:
         """0 if there is none."""
         if word < 0:
             return 0
-        return <node_t>find_entry(&self.trie.edges, edge_key(node, 0, word)).value
+        return <node_t>find_entry(&self.trie.edges, edge_key(node, word)).value
 
     cdef int add_matches(self, Selection* selection, node_t node, const Word* words,
                          Py_ssize_t n_words, position_t start, int32_t length) except -1 nogil:
@@ -128,7 +133,7 @@ cdef class PhraseFinder:
         for k in range(n_starts):
             i = starts[k]
             nodes[i] = self.first_nodes[words[i].whole + 1]
-            prefetch_entry(&self.trie.edges, edge_key(nodes[i], 0, words[i + 1].whole))
+            prefetch_entry(&self.trie.edges, edge_key(nodes[i], words[i + 1].whole))
         for k in range(n_starts):
             i = starts[k]
             if origin + i >= selection.pending_end:
@@ -183,7 +188,7 @@ cdef class PhraseFinder:
         cdef Span wholes[BATCH + LONGEST]
         cdef Span forms[BATCH + LONGEST]
         cdef word_t found[BATCH + LONGEST]
-        cdef Py_ssize_t i
+        cdef Py_ssize_t i, tag_size
         cdef bint tagged = False
         if size <= 0:
             return False
@@ -195,6 +200,12 @@ cdef class PhraseFinder:
                 continue
             if isinstance(token, str):
                 append_text(text, token)
+                if type(token) is TaggedWord:
+                    tag_size = token.tag_size
+                    if 0 < tag_size <= <Py_ssize_t>text.size - forms[i].start:
+                        forms[i].end = text.size - tag_size
+                    # Its merged token is tagged too, so it cannot be shared with plain strings.
+                    tagged = True
             else:
                 if not is_pair(token):
                     token = self.as_token(token)
@@ -281,30 +292,3 @@ cdef class PhraseFinder:
 cdef inline bint is_pair(token) noexcept:
     return (type(token) is tuple and len(<tuple>token) == 2
             and isinstance((<tuple>token)[0], str) and isinstance((<tuple>token)[1], str))
-
-
-def replace_matches(const word_t[::1] ids not None, position_t origin,
-                    const Match[::1] matches not None, const word_t[::1] replacements not None,
-                    const word_t[::1] renumber not None, word_t[::1] out not None,
-                    const flag_t[::1] stop not None):
-    """Copy ids under new numbers, with one id in place of each match.
-
-    ids : (n_ids,) the part of a corpus that begins at position `origin`
-    matches : (n_matches,) the matches inside that part, from left to right
-    replacements : (n_matches,) each match's new id
-    renumber : (n_words,) each word's new id
-    out : (n_ids minus the tokens saved by merging,), written
-    """
-    cdef Py_ssize_t read = 0, written = 0, i = 0
-    cdef slot_t slot
-    with nogil:
-        while read < ids.shape[0] and written < out.shape[0] and not is_set(&stop[0]):
-            if i < matches.shape[0] and matches[i].start == origin + read:
-                out[written] = replacements[i]
-                read += matches[i].length
-                i += 1
-            else:
-                slot = ids[read]
-                out[written] = renumber[slot] if slot < <size_t>renumber.shape[0] else -1
-                read += 1
-            written += 1

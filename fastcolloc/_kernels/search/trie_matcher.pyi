@@ -1,15 +1,17 @@
 from typing import final
 
-from ..._util.aliases import Bytes, Flag, Floats, Ids, Integers
+from ..._util.aliases import Flag, Floats, Ids, Integers
 from ..containers.trie import Trie
 
 @final
-class Matcher:
+class TrieMatcher:
     def __init__(
-        self, trie: Trie, first_nodes: Ids, shapes: Bytes, ids: Ids, offsets: Integers
+        self, trie: Trie, first_nodes: Ids, longest: int, ids: Ids, offsets: Integers
     ) -> None: ...
-    def sweep(
+    def match(
         self, start: int, end: int, cursors: Integers, neighbours: Ids | None = None
     ) -> None: ...
 
-def entropies(words: Ids, bounds: Integers, tally: Integers, out: Floats, stop: Flag) -> None: ...
+def compute_entropies(
+    words: Ids, bounds: Integers, tally: Integers, out: Floats, stop: Flag
+) -> None: ...

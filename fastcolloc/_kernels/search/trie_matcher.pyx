@@ -1,4 +1,4 @@
-"""Finds all the patterns of a trie in one sweep over a corpus."""
+"""Finds all the n-grams of a trie in one sweep over a corpus."""
 
 cimport cython
 from libc.math cimport NAN, log
@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from ..containers.hash_table cimport HashTable, first_slot
-from ..containers.trie cimport MOST_FREE_SLOTS, Trie, edge_key, node_t
+from ..containers.trie cimport Trie, edge_key, node_t
 from ..intrinsics cimport is_set, prefetch
 from ..typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 from .documents cimport find_document
@@ -15,10 +15,10 @@ from .documents cimport find_document
 cdef enum:
     # Positions that take each step together, so that their cache misses overlap.
     BLOCK = 512
-    WIDEST = 16
+    LONGEST = 16
 
 
-# The places of a block at which patterns of one shape start, and those patterns.
+# The places of a block at which n-grams of one length start, and their nodes.
 cdef struct Matches:
     Py_ssize_t size
     int places[BLOCK]
@@ -27,7 +27,7 @@ cdef struct Matches:
 
 cdef struct Block:
     position_t start
-    # For each place: the ids left in its document, up to WIDEST + 1, and whether it is the first.
+    # For each place: the ids left in its document, up to LONGEST + 1, and whether it is the first.
     uint8_t room[BLOCK]
     uint8_t opens[BLOCK]
     # For each match: the edge that would extend it, where to look next, and what was found.
@@ -35,38 +35,40 @@ cdef struct Block:
     uint64_t slots[BLOCK]
     node_t children[BLOCK]
     int pending[BLOCK]
-    Matches matches[WIDEST]
+    Matches matches
     count_t* cursors
     word_t* neighbours
     uint64_t n_neighbours
 
 
 @cython.final
-cdef class Matcher:
-    """A shape has bit k set where a pattern has a word k places after its first.
+cdef class TrieMatcher:
+    """Matches a trie against a corpus. Threads may share it, but the trie must not grow meanwhile.
 
-    `shapes[shape]` says whether a pattern, or a prefix of one, has that shape. `first_nodes`
-    holds each word's own node, or -1. The trie must not grow while the matcher is in use.
+    first_nodes : (n_words,) each word's own node, or -1
+    longest : the length of the trie's longest n-gram
+    ids : (n_ids,)
+    offsets : (n_documents + 1,)
     """
 
     cdef Trie trie
     cdef const node_t[::1] first_nodes
-    cdef const uint8_t[::1] shapes
+    cdef int longest
     cdef const word_t[::1] ids
     cdef const position_t[::1] offsets
 
-    def __init__(self, Trie trie not None, const node_t[::1] first_nodes not None,
-                 const uint8_t[::1] shapes not None, const word_t[::1] ids not None,
-                 const position_t[::1] offsets not None):
-        self.trie, self.first_nodes, self.shapes = trie, first_nodes, shapes
+    def __init__(self, Trie trie not None, const node_t[::1] first_nodes not None, int longest,
+                 const word_t[::1] ids not None, const position_t[::1] offsets not None):
+        self.trie, self.first_nodes, self.longest = trie, first_nodes, min(longest, <int>LONGEST)
         self.ids, self.offsets = ids, offsets
 
-    def sweep(self, position_t start, position_t end, count_t[::1] cursors not None,
+    def match(self, position_t start, position_t end, count_t[::1] cursors not None,
               word_t[:, ::1] neighbours=None):
         """Add one to a node's cursor for each of its matches that starts in [start, end).
 
-        Where the cursor is a row of `neighbours`, first write there the ids before and after
-        the match, with a gap for the edge of the document.
+        cursors : (n_nodes,), advanced
+        neighbours : (n_rows, 2), written at each match's cursor: the ids before and after the
+            match, with a gap at the edge of a document. A cursor past its end stays as it is.
         """
         cdef Py_ssize_t document = 0
         cdef Block* block = <Block*>malloc(sizeof(Block))
@@ -78,14 +80,16 @@ cdef class Matcher:
         block.start = start
         with nogil:
             while block.start < end:
-                document = self.begin(block, min(end - block.start, <position_t>BLOCK), document)
-                self.visit(block, block.matches, 1, 0)
+                document = self.match_words(block, min(end - block.start, <position_t>BLOCK),
+                                            document)
+                self.match_all_lengths(block)
                 block.start += BLOCK
         free(block)
 
-    cdef Py_ssize_t begin(self, Block* block, Py_ssize_t size, Py_ssize_t document) noexcept nogil:
+    cdef Py_ssize_t match_words(self, Block* block, Py_ssize_t size,
+                                Py_ssize_t document) noexcept nogil:
         """Match single words. Returns the document that the block ends in."""
-        cdef Matches* matches = block.matches
+        cdef Matches* matches = &block.matches
         cdef slot_t word, n_words = self.first_nodes.shape[0]
         cdef position_t position, low = 0, high = 0
         cdef Py_ssize_t n_matches = 0, i
@@ -97,7 +101,7 @@ cdef class Matcher:
                                          position)
                 low = max(self.offsets[document], 0)
                 high = max(min(self.offsets[document + 1], self.ids.shape[0]), position + 1)
-            block.room[i] = <uint8_t>min(high - position, <position_t>WIDEST + 1)
+            block.room[i] = <uint8_t>min(high - position, <position_t>LONGEST + 1)
             block.opens[i] = position <= low
             word = self.ids[position]
             node = self.first_nodes[word] if word < n_words else -1
@@ -106,24 +110,23 @@ cdef class Matcher:
         matches.size = n_matches
         return document
 
-    cdef void visit(self, Block* block, Matches* matches, int shape, int last) noexcept nogil:
-        """Record the matches of one shape, whose last word is at `last`, and all longer ones."""
-        cdef int offset, longer
+    cdef void match_all_lengths(self, Block* block) noexcept nogil:
+        """Record the block's matches of one word, and of each greater length in turn."""
+        cdef Matches* matches = &block.matches
+        cdef int length
         cdef Py_ssize_t i
-        if block.neighbours != NULL:
-            self.write_neighbours(block, matches, last + 1)
-        else:
-            for i in range(matches.size):
-                block.cursors[matches.nodes[i]] += 1
-        for offset in range(last + 1, min(last + 2 + MOST_FREE_SLOTS, <int>WIDEST)):
-            longer = shape | 1 << offset
-            if matches.size and longer < self.shapes.shape[0] and self.shapes[longer]:
-                self.step(block, matches, offset, offset - last - 1, matches + 1)
-                self.visit(block, matches + 1, longer, offset)
+        for length in range(1, self.longest + 1):
+            if length > 1:
+                self.extend_matches(block, matches, length - 1)
+            if block.neighbours != NULL:
+                self.write_neighbours(block, matches, length)
+            else:
+                for i in range(matches.size):
+                    block.cursors[matches.nodes[i]] += 1
 
-    cdef inline void step(self, Block* block, const Matches* matches, int offset, int free_slots,
-                          Matches* out) noexcept nogil:
-        """Extend the matches by the word at `offset`."""
+    cdef inline void extend_matches(self, Block* block, Matches* matches,
+                                    int offset) noexcept nogil:
+        """Keep the matches that the trie continues with the word `offset` places after them."""
         cdef HashTable edges = self.trie.edges
         cdef const word_t* ids = &self.ids[block.start]
         cdef slot_t word, n_words = self.first_nodes.shape[0]
@@ -134,13 +137,14 @@ cdef class Matcher:
         for i in range(size):
             inside = offset < block.room[matches.places[i]]
             word = ids[matches.places[i] + offset * inside]
-            key = edge_key(matches.nodes[i], free_slots, word)
+            key = edge_key(matches.nodes[i], word)
             slot = first_slot(&edges, key)
             prefetch(edges.entries + slot)
             block.keys[i], block.slots[i], block.children[i] = key, slot, 0
             block.pending[n_pending] = <int>i
             n_pending += inside & (word < n_words)
-        # Each round looks at one slot for every key: a loop for each key would be mispredicted.
+        # This is find_entry for all keys at once, one slot each in every round. A loop for each
+        # key would end at a branch that the processor cannot predict.
         while n_pending:
             n_again = 0
             for k in range(n_pending):
@@ -155,9 +159,9 @@ cdef class Matcher:
         for i in range(size):
             child = block.children[i]
             prefetch(block.cursors + child)
-            out.places[n_matches], out.nodes[n_matches] = matches.places[i], child
+            matches.places[n_matches], matches.nodes[n_matches] = matches.places[i], child
             n_matches += child != 0
-        out.size = n_matches
+        matches.size = n_matches
 
     cdef inline void write_neighbours(self, Block* block, const Matches* matches,
                                       int length) noexcept nogil:
@@ -174,12 +178,15 @@ cdef class Matcher:
                     ids[place + length] if length < block.room[place] else -1)
 
 
-def entropies(const word_t[:] words not None, const position_t[::1] bounds not None,
-              count_t[::1] tally not None, double[:] out not None,
-              const flag_t[::1] stop not None):
-    """Put the entropy of words[bounds[i]:bounds[i + 1]], in nats, in out[i]; NaN if it is empty.
+def compute_entropies(const word_t[:] words not None, const position_t[::1] bounds not None,
+                      count_t[::1] tally not None, double[:] out not None,
+                      const flag_t[::1] stop not None):
+    """Compute the entropy of each run of words, in nats; NaN for an empty run.
 
-    Each gap differs from all other words. `tally` has a 0 for each word, before and after.
+    words : (n_tokens,) each gap counts as a word that occurs nowhere else
+    bounds : (n_runs + 1,) run i is words[bounds[i]:bounds[i + 1]]
+    tally : (n_words,) scratch space, all 0 before and after
+    out : (n_runs,), written
     """
     cdef slot_t word, n_words = tally.shape[0]
     cdef count_t n_single, count

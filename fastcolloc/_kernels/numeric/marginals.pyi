@@ -1,3 +1,0 @@
-from ..._util.aliases import Array, Floats, Ids
-
-def floats_at(marginals: Array, ids: Ids) -> Floats: ...

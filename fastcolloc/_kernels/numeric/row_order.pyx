@@ -1,0 +1,236 @@
+"""The steps of a sample sort of rows, each of which threads can take on their own part.
+
+A row's sort key is a few unsigned 64-bit integers, compared from the first to the last.
+"""
+
+from libc.math cimport isnan
+from libc.stdint cimport UINT64_MAX, int32_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ..typedefs cimport count_t, position_t, slot_t, word_t
+
+import numpy as np
+
+
+cdef enum:
+    LONGEST_INSERTION_SORT = 24
+    WIDEST_DIGIT = 11
+
+cdef uint64_t SIGN = 1ULL << 63
+
+
+ctypedef fused number_t:
+    count_t
+    double
+
+
+# A row, and the one column of its key by which it is being sorted.
+cdef struct Item:
+    uint64_t key
+    position_t row
+
+
+cdef struct Keys:
+    const uint64_t* first
+    Py_ssize_t width
+
+
+cdef inline uint64_t falling_key(number_t value) noexcept nogil:
+    """An integer that is lower for a higher value. NaN gets the highest, and -0.0 that of 0.0."""
+    cdef uint64_t bits
+    if number_t is double:
+        if isnan(value):
+            return UINT64_MAX
+        value += 0.0
+        memcpy(&bits, &value, sizeof(bits))
+        return bits if bits & SIGN else ~bits ^ SIGN
+    else:
+        return ~<uint64_t>value ^ SIGN
+
+
+def write_number_keys(const number_t[:] values not None, uint64_t[:] keys not None):
+    """Write one column of keys, which puts high values first and NaN last.
+
+    values : (n_rows,)
+    keys : (n_rows,), written
+    """
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(min(values.shape[0], keys.shape[0])):
+            keys[i] = falling_key(values[i])
+
+
+def mark_words(const word_t[:, :] ids not None, uint8_t[::1] marks not None):
+    """Set the mark of each word that occurs. Threads may share the marks.
+
+    ids : (n_rows, length) padded with -1
+    marks : (n_words + 1,), written. The last one takes the padding.
+    """
+    cdef Py_ssize_t i, slot
+    cdef slot_t word, n_words = marks.shape[0] - 1
+    with nogil:
+        for i in range(ids.shape[0]):
+            for slot in range(ids.shape[1]):
+                word = min(<slot_t>ids[i, slot], n_words)
+                # A write would take the cache line away from the other threads.
+                if not marks[word]:
+                    marks[word] = 1
+
+
+def write_word_keys(const word_t[:, :] ids not None, const int32_t[::1] places not None, int bits,
+                    uint64_t[:, :] keys not None):
+    """Write the columns of keys that order rows by their words, with padding before any word.
+
+    ids : (n_rows, length) padded with -1
+    places : (n_words,) each word's place in the order, from 1 to below 2 ** bits
+    keys : (n_rows, ceil(length / (64 // bits))), written
+    """
+    cdef Py_ssize_t i, column, slot, words_a_key = 64 // bits
+    cdef slot_t word, n_words = places.shape[0]
+    cdef uint64_t key
+    with nogil:
+        for i in range(min(ids.shape[0], keys.shape[0])):
+            for column in range(keys.shape[1]):
+                key = 0
+                for slot in range(column * words_a_key,
+                                  min((column + 1) * words_a_key, ids.shape[1])):
+                    word = ids[i, slot]
+                    key = key << bits | <uint64_t>(places[word] if word < n_words else 0)
+                keys[i, column] = key
+
+
+cdef inline bint is_before(const uint64_t* a, const uint64_t* b, Py_ssize_t width) noexcept nogil:
+    cdef Py_ssize_t k = 0
+    while a[k] == b[k] and k + 1 < width:
+        k += 1
+    return a[k] < b[k]
+
+
+def assign_buckets(const uint64_t[:, ::1] keys not None, const uint64_t[:, ::1] splitters not None,
+                   uint16_t[::1] buckets not None, position_t[::1] sizes not None):
+    """Find each row's bucket, which is the number of splitters that are not after it.
+
+    keys : (n_rows, width)
+    splitters : (n_buckets - 1, width) sorted keys. n_buckets is a power of two.
+    buckets : (n_rows,), written
+    sizes : (n_buckets,), added to
+    """
+    cdef Py_ssize_t i, bucket, step, width = keys.shape[1]
+    with nogil:
+        for i in range(keys.shape[0]):
+            bucket, step = 0, sizes.shape[0] // 2
+            while step:
+                bucket += step * (not is_before(&keys[i, 0], &splitters[bucket + step - 1, 0],
+                                                width))
+                step //= 2
+            buckets[i] = <uint16_t>bucket
+        for i in range(keys.shape[0]):
+            sizes[buckets[i]] += 1
+
+
+def scatter_rows(const uint16_t[::1] buckets not None, position_t first_row,
+                 position_t[::1] cursors not None, position_t[::1] order not None):
+    """Write the numbers of the rows from `first_row` on, each at its bucket's cursor.
+
+    buckets : (n_block_rows,)
+    cursors : (n_buckets,), advanced
+    order : (n_rows,), written
+    """
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(buckets.shape[0]):
+            order[cursors[buckets[i]]] = first_row + i
+            cursors[buckets[i]] += 1
+
+
+def sort_rows(const uint64_t[:, ::1] keys not None, position_t[::1] rows not None):
+    """Sort some rows by their keys. Rows with equal keys keep their order.
+
+    keys : (n_rows, width) of all rows
+    rows : (n,) row numbers, sorted in place. n is below 2 ** 32.
+    """
+    cdef Py_ssize_t size = rows.shape[0], i
+    if size < 2:
+        return
+    cdef uint64_t[:, ::1] memory = np.empty((2 * size, 2), np.uint64)
+    cdef Item* items = <Item*>&memory[0, 0]
+    with nogil:
+        for i in range(size):
+            items[i] = Item(keys[rows[i], 0], rows[i])
+        sort_items(Keys(&keys[0, 0], keys.shape[1]), 0, items, items + size, size)
+        for i in range(size):
+            rows[i] = items[i].row
+
+
+cdef void sort_items(Keys keys, Py_ssize_t column, Item* items, Item* spare,
+                     Py_ssize_t size) noexcept nogil:
+    """A radix sort from the top, of items that hold `column` and agree in the columns before."""
+    cdef uint64_t lowest = UINT64_MAX, highest = 0
+    cdef Py_ssize_t i, first = 0
+    cdef int digit = 4, shift = 0
+    if size <= LONGEST_INSERTION_SORT:
+        insertion_sort(keys, column, items, size)
+        return
+    for i in range(size):
+        lowest, highest = min(lowest, items[i].key), max(highest, items[i].key)
+    if lowest == highest:
+        if column + 1 < keys.width:
+            for i in range(size):
+                items[i].key = keys.first[items[i].row * keys.width + column + 1]
+            sort_items(keys, column + 1, items, spare, size)
+        return
+    # Spread the range of the keys over about as many digits as there are items.
+    while digit < WIDEST_DIGIT and size >> digit:
+        digit += 1
+    while (highest - lowest) >> shift >> digit:
+        shift += 1
+    distribute(items, spare, size, lowest, shift, ((highest - lowest) >> shift) + 1)
+    # Items of rare digits are nearly in order now, and one insertion sort serves a run of them.
+    cdef Py_ssize_t n_sorted = 0
+    while first + LONGEST_INSERTION_SORT < size:
+        highest = (items[first].key - lowest) >> shift
+        i = first + LONGEST_INSERTION_SORT
+        while i < size and (items[i].key - lowest) >> shift == highest:
+            i += 1
+        if i == first + LONGEST_INSERTION_SORT:
+            first += 1
+            continue
+        insertion_sort(keys, column, items + n_sorted, first - n_sorted)
+        sort_items(keys, column, items + first, spare, i - first)
+        first = n_sorted = i
+    insertion_sort(keys, column, items + n_sorted, size - n_sorted)
+
+
+cdef void distribute(Item* items, Item* spare, Py_ssize_t size, uint64_t lowest, int shift,
+                     size_t n_digits) noexcept nogil:
+    """Order the items by the digit (key - lowest) >> shift."""
+    cdef uint32_t cursors[(1 << WIDEST_DIGIT) + 1]
+    cdef Py_ssize_t i
+    cdef size_t digit
+    memset(cursors, 0, (n_digits + 1) * sizeof(uint32_t))
+    for i in range(size):
+        cursors[((items[i].key - lowest) >> shift) + 1] += 1
+    for digit in range(n_digits):
+        cursors[digit + 1] += cursors[digit]
+    for i in range(size):
+        digit = (items[i].key - lowest) >> shift
+        spare[cursors[digit]] = items[i]
+        cursors[digit] += 1
+    memcpy(items, spare, size * sizeof(Item))
+
+
+cdef inline void insertion_sort(Keys keys, Py_ssize_t column, Item* items,
+                                Py_ssize_t size) noexcept nogil:
+    cdef const uint64_t* rest = keys.first + column
+    cdef Py_ssize_t i, k
+    cdef Item moving
+    for i in range(1, size):
+        moving, k = items[i], i
+        while k and moving.key <= items[k - 1].key:
+            if moving.key == items[k - 1].key and not is_before(
+                    rest + moving.row * keys.width, rest + items[k - 1].row * keys.width,
+                    keys.width - column):
+                break
+            items[k] = items[k - 1]
+            k -= 1
+        items[k] = moving
