@@ -46,3 +46,8 @@ def test_korean_collocations(data):
     ranking = fc.collocations(corpus, n=(2, 3), min_count=10, top=15)
     assert (len(ranking), ranking[0].words) == (15, ("알/NNP", "파치노/NNP"))
     assert ranking[0].score == pytest.approx(0.993078, abs=5e-7)
+
+
+def test_the_collocates_of_money_are_no_function_words(data):
+    ranking = fc.collocates(fc.read(data / "english.txt.xz"), "money", top=4)
+    assert [row.words[0] for row in ranking] == ["sum", "spent", "pay", "spend"]

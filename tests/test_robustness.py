@@ -30,9 +30,9 @@ CALLS = {
     "weighted pairs": lambda c: fc.count_pairs(c, 3, weights="harmonic").ppmi().data,
     "document pairs": lambda c: fc.count_pairs(c, "document").counts,
     "drop": lambda c: c.drop(["1"], close=True).ids,
-    "slice": lambda c: c[::2].ids,
+    "slice": lambda c: c[::2].vocabulary.counts,
     "documents": lambda c: [len(words) for words in c],
-    "collocates": lambda c: fc.collocates(c, "1").counts,
+    "collocates": lambda c: {row.words: row.count for row in fc.collocates(c, "1")},
     "concordance": lambda c: len(str(fc.concordance(c, "1"))),
     "branching": lambda c: fc.branching_entropy(c, [("1", "2")]),
     "compare": lambda c: fc.compare(c, c[:2]).counts,
@@ -58,20 +58,27 @@ def run(program):
     return done.stdout
 
 
+# These compare the ids with the word counts, and refuse any change.
+CHECKING_CALLS = {"n-grams", "pairs", "weighted pairs", "compare"}
+
+
 @pytest.mark.parametrize("value", [0, 20, 2**31 - 1, -2, -(2**31)])
 @pytest.mark.parametrize("name", CALLS)
-def test_changed_ids_give_an_answer_or_say_so(name, value):
+def test_changed_ids_are_refused_or_read_as_they_stand(name, value):
+    """An id without a word must act as a gap does, and so never be used as an index."""
     ids = random_ids(500)
     corpus = corpus_of(ids)
     ids[::3] = value
-    message = None
-    try:
-        with tiny_blocks(100):
+    is_word = 0 <= value < 20
+    if name in CHECKING_CALLS or (name in ("documents", "concordance") and value >= 20):
+        with pytest.raises(ValueError, match=r"ids have changed since Corpus\.from_ids"):
             CALLS[name](corpus)
-    except ValueError as error:
-        message = str(error)
-    if message or name in ("n-grams", "pairs", "weighted pairs"):
-        assert "ids have changed since Corpus.from_ids" in message
+        return
+    with tiny_blocks(100):
+        found = CALLS[name](corpus)
+    as_they_stand = corpus_of(np.where(is_word | (ids != value), ids, np.int32(-1)))
+    expected = CALLS[name](as_they_stand)
+    np.testing.assert_equal(found, expected)
 
 
 def test_ids_that_change_during_a_call_harm_no_later_call():

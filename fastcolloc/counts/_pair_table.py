@@ -115,7 +115,7 @@ class PairCounts(Table[PairContents]):
         focus, context, total = self._all_marginals
         if smoothing != 1 and context.any():
             smoothed = np.where(context > 0, context**smoothing, 0)
-            context = smoothed * (context.sum() / smoothed.sum())
+            context = smoothed * (_add_nonzero(context) / _add_nonzero(smoothed))
         context = context * float(shift)
 
         def positive_part(task: tuple[int, int]) -> tuple[Array, Array, Array]:
@@ -178,7 +178,7 @@ class PairCounts(Table[PairContents]):
         matrix = make_csr(self._contents.row_offsets, self._contents.columns, self.counts)
         focus = matrix.sum(axis=1)
         symmetric = self._contents.window is not None and self._contents.window.symmetric
-        return focus, focus if symmetric else matrix.sum(axis=0), focus.sum().item()
+        return focus, focus if symmetric else matrix.sum(axis=0), _add_nonzero(focus).item()
 
     @property
     def _lengths(self) -> list[int]:
@@ -280,6 +280,11 @@ def check_ppmi(smoothing: float = 1, shift: float = 1, base: float = 2) -> None:
         )
     checks.positive("shift", shift)
     log_of_base(base)
+
+
+def _add_nonzero(values: Array) -> Any:
+    """Zeros would move NumPy's roundings, and so let a word that does not occur change a score."""
+    return values[values != 0].sum()
 
 
 def _add_matrices(parts: list[tuple[PairCounts, Ids]], n_words: int) -> Any:

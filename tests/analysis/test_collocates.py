@@ -1,5 +1,6 @@
 """Collocates and concordances."""
 
+import math
 import unicodedata
 from collections import Counter
 
@@ -176,3 +177,25 @@ def test_bad_queries(tool, node, options, error, message):
 def test_collocates_has_no_document_frequencies():
     with pytest.raises(ValueError, match="needs document frequencies"):
         fc.collocates(NEW_YORK, "new", measure="conservative_npmi")
+
+
+@pytest.mark.parametrize("measure", ["log_dice", fc.measures.log_dice])
+def test_log_dice_takes_the_nodes_own_count(measure):
+    corpus = [[*"pqrs", "strong", "tea", *"tuvwx"]] * 3
+    ranking = fc.collocates(corpus, "tea", measure=measure)
+    assert (ranking.node_count, ranking[:2].node_count) == (3, 3)
+    assert {row.score for row in ranking} == {14}
+    assert fc.collocates(corpus, "tea", measure="dice").scores.max() == 1
+    assert fc.collocations(corpus).node_count is None
+
+
+@given(documents, nodes)
+def test_log_dice_can_be_recomputed_and_is_at_most_14(docs, node):
+    docs = [*docs, ["b", "a"]]
+    ranking = fc.collocates(docs, node, min_count=1)
+    assert ranking.node_count == len(occurrences(docs, node))
+    for row in ranking:
+        together = min(row.count, ranking.node_count)
+        dice = 2 * together / (ranking.node_count + row.word_counts[0])
+        assert row.score == pytest.approx(14 + math.log2(dice))
+        assert row.score <= 14

@@ -68,3 +68,15 @@ def test_ids_of_different_vocabularies_are_matched_by_word():
 def test_an_empty_corpus_is_refused():
     with pytest.raises(ValueError, match="b must hold tokens"):
         fc.compare(NEW_YORK, [[]])
+
+
+def test_a_half_for_an_absent_word_never_turns_the_sign():
+    small, large = [["cat"]] * 100, [["cat"]] * 9995 + [["dog"]] * 5
+    for a, b in [(small, large), (large, small)]:
+        (dog,) = [row for row in fc.compare(a, b, 1) if row.words == ("dog",)]
+        assert dog.log_ratio == 0 != dog.score
+
+
+def test_a_tagged_corpus_against_an_untagged_one():
+    with pytest.warns(UserWarning, match=r"only one .* tagged.*\['tea/NN'\].*\['tea'\]"):
+        fc.compare([[("tea", "NN")]], [["tea"]], 1)

@@ -4,6 +4,7 @@ import math
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 from unittest import mock
@@ -16,6 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import block_sizes, split, tiny_blocks
 
+import fastcolloc as fc
 from fastcolloc import storage
 from fastcolloc.compat import ENGLISH_CONNECTOR_WORDS, FrozenPhrases, Phraser, Phrases, _candidates
 
@@ -295,3 +297,23 @@ def test_other_files_are_refused(tmp_path):
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_threads_that_share_a_model_lose_no_batch():
+    model, words = Phrases(), list(map(str, range(40_000)))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: model.add_vocab([words]), range(12)))
+    assert (set(model.vocab.values()), model.corpus_word_count) == ({12}, 12 * len(words))
+
+
+def test_the_scorers_have_gensims_names_and_values():
+    phrases = pytest.importorskip("gensim.models.phrases")
+    for name in ("npmi_scorer", "original_scorer"):
+        counts = 30, 20, 10, 500, 2, 1000
+        assert getattr(fc.compat, name)(*counts) == getattr(phrases, name)(*counts)
+    assert Phrases(scoring="npmi", threshold=0).scoring is fc.compat.npmi_scorer
+
+
+def test_the_words_of_a_tagged_corpus_are_plain_tokens():
+    corpus = fc.Corpus.from_tokens([[("new", "JJ"), ("york", "NNP")]] * 3)
+    assert Phrases(corpus, 1, 0.1)[corpus[0]] == ["new/JJ_york/NNP"]

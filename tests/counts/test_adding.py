@@ -1,6 +1,7 @@
 import gc
 import pickle
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import numpy as np
@@ -129,3 +130,41 @@ def test_counters_check_their_options_at_once():
         fc.NgramCounter(17)
     with pytest.raises(ValueError, match="memory must be"):
         fc.PairCounter(memory=1)
+
+
+@pytest.mark.parametrize("count", [fc.count_ngrams, fc.count_pairs])
+def test_sum_adds_each_row_a_bounded_number_of_times(count):
+    batches = [[[f"{batch}.{i}" for i in range(30)]] for batch in range(300)]
+    tables = list(map(count, batches))
+    kind, n_added = type(tables[0]), []
+    add = kind._add_up
+
+    def recording(some):
+        n_added.append(sum(map(len, some)))
+        return add(some)
+
+    with mock.patch.object(kind, "_add_up", staticmethod(recording)):
+        total = sum(tables)
+        assert_same_table(total, count([batch[0] for batch in batches]))
+    assert sum(n_added) < 4 * len(total)
+
+
+def test_two_sums_that_share_a_start_stay_apart():
+    large = fc.count_ngrams([list(map(str, range(1000)))])
+    start = large + fc.count_ngrams([["a", "b"]])
+    one, other = start + fc.count_ngrams([["c", "d"]]), start + fc.count_ngrams([["a", "b"]])
+    assert [(t["a", "b"], ("c", "d") in t) for t in (one, other, start)] == [
+        (1, True),
+        (2, False),
+        (1, False),
+    ]
+    with pytest.raises(ValueError, match="same way"):
+        large + fc.count_ngrams([["a", "b"]]) + fc.count_ngrams([["a", "b"]], 1)
+
+
+@pytest.mark.parametrize("make", [fc.NgramCounter, lambda: fc.PairCounter((0, 1))])
+def test_threads_that_share_a_counter_lose_no_batch(make):
+    counter, words = make(), list(map(str, range(20_000)))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: (counter.update([words]), len(counter.result())), range(24)))
+    assert set(counter.result().values()) == {24}

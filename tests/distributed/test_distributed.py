@@ -162,3 +162,15 @@ def test_a_worker_killed_in_mid_count(client, corpora, tmp_path):
     client.wait_for_workers(2)
     assert mark.exists()
     assert set(client.run(os.getpid).values()) != before
+
+
+@pytest.mark.parametrize("change", ["b a\n", "new words\n"])
+def test_a_file_that_changes_before_a_worker_is_lost(client, tmp_path, change):
+    path = tmp_path / "growing.txt"
+    path.write_text("a b\n")
+    sharded = cluster.read(path)
+    assert cluster.count_ngrams(sharded) == {("a", "b"): 1}
+    path.write_text("a b\n" + change)
+    client.restart_workers(list(client.nthreads()))
+    with pytest.raises(ValueError, match=r"growing\.txt has changed since it was read"):
+        cluster.count_ngrams(sharded)
