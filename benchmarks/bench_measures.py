@@ -1,6 +1,7 @@
 """What scores cost, beside one logarithm over the same rows and beside other libraries."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -88,6 +89,36 @@ def test_document_frequencies(race, corpus, n, min_count):
         lambda ours, plain: np.array_equal(ours.counts, plain.counts),
         need=1 / 1.5,
     )
+
+
+def test_subpatterns(race, corpus):
+    count = partial(fc.count_ngrams, corpus, (2, 5), min_count=5)
+    race.ours("count 2- to 5-grams, subpatterns=True", partial(count, subpatterns=True))
+    race.peer(
+        "the same count without",
+        count,
+        lambda ours, plain: np.array_equal(ours.counts, plain.counts),
+        need=1 / 5,
+        aim=1 / 2.5,
+    )
+
+
+@pytest.mark.parametrize("measure", ["npmi", "frequency"])
+def test_ranking(race, corpus, measure):
+    count = partial(fc.count_ngrams, corpus, (2, 5), min_count=5)
+    table = count()
+
+    def with_numpy():
+        places = np.append(np.argsort(np.argsort(list(table.vocabulary))), -1)
+        ids = np.concatenate(
+            [np.pad(table.ids(n), [(0, 0), (0, 5 - n)], constant_values=-1) for n in range(2, 6)]
+        )
+        return ids[np.lexsort([*places[ids].T[::-1], -table.counts, -table.score(measure)])]
+
+    ranking = race.ours(f"rank all 2- to 5-grams by {measure}", partial(table.rank, measure))
+    # This checks the order. It is too plain a sort to be raced.
+    np.testing.assert_array_equal(ranking.ids, with_numpy())
+    race.peer("counting them", count, lambda ours, theirs: len(ours) == len(theirs), need=1)
 
 
 def test_trigram_si1(race, token_lists):

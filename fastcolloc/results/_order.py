@@ -4,15 +4,22 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .._kernels.numeric.row_order import mark_words, write_number_keys, write_word_keys
+from .._kernels.numeric.row_order import (
+    mark_words,
+    write_number_keys,
+    write_spelling_keys,
+    write_word_keys,
+)
 from .._util import checks
 from .._util.aliases import Array, Floats, Ids, Integers, Mask
 from .._util.arrays import blocks
 from .._util.workers import Workers, concatenate_on_threads, run_interruptibly
 from ..corpus import Vocabulary, get_spellings
+from ..encoding import Spellings
 from ._sample_sort import argsort_keys
 
 ROWS_A_TASK = 1 << 15
+_BYTES_IN_A_KEY = 32
 
 
 def check_limits(top: int | None = None, min_score: float | None = None) -> None:
@@ -112,7 +119,29 @@ def _make_keys(
 def _rank_by_spelling(is_used: Mask, vocabulary: Vocabulary, workers: Workers) -> tuple[Ids, int]:
     """Each used word's place, from 1, in the order of code points, and their number."""
     words = np.flatnonzero(is_used)
-    order = run_interruptibly(get_spellings(vocabulary).take(words).argsort, len(words))
+    order = _argsort_words(get_spellings(vocabulary), words, workers)
     places = np.zeros(len(vocabulary), np.int32)
     places[words[order]] = np.arange(1, len(words) + 1)
     return places, len(words)
+
+
+def _argsort_words(spellings: Spellings, words: Integers, workers: Workers) -> Integers:
+    """The order of some words by code point, which is that of their bytes.
+
+    A key holds a word's first bytes and then its length. The few words that are too long for
+    that are sorted on one thread, and have their place among those instead of a length.
+    """
+    if len(words) <= ROWS_A_TASK // 8:
+        return spellings.take(words).argsort()
+    text, offsets = spellings.text, spellings.offsets
+    keys = np.empty((len(words), _BYTES_IN_A_KEY // 8 + 1), np.uint64)
+
+    def write_keys(part: slice) -> Integers:
+        write_spelling_keys(text, offsets, words[part], keys[part, :-1])
+        keys[part, -1] = lengths = offsets[words[part] + 1] - offsets[words[part]]
+        return np.flatnonzero(lengths > _BYTES_IN_A_KEY) + part.start
+
+    long = np.concatenate(list(workers.map(write_keys, list(blocks(len(words), ROWS_A_TASK)))))
+    long = long[run_interruptibly(spellings.take(words[long]).argsort, len(long))]
+    keys[long, -1] = np.arange(len(long)) + _BYTES_IN_A_KEY + 1
+    return argsort_keys(keys, workers)

@@ -58,3 +58,20 @@ def test_long_rows_are_ordered_by_their_last_words_too():
     words = [f"{i:03}" for i in range(300)]
     table = fc.count_ngrams([["x"] * 15 + [word] for word in words[::-1]] + [words[:16]] * 2, 16)
     assert [row.words[-1] for row in table.rank("frequency")[1:]] == words
+
+
+@given(
+    st.sets(
+        st.builds(
+            str.__add__, st.sampled_from(["", "x" * 7, "x" * 30]), st.text("\0x밤", max_size=4)
+        ),
+        min_size=1,
+    ),
+    block_sizes,
+)
+def test_ties_are_ordered_by_code_point_however_long_the_words(words, block):
+    vocabulary = fc.Corpus.from_ids([0], vocabulary=sorted(words)[::-1]).vocabulary
+    ids, ones = np.arange(len(words), dtype=np.int32)[:, None], np.ones(len(words))
+    with tiny_blocks(block):
+        order = order_best_first(ones, ones, ids.__getitem__, vocabulary)
+    assert order.tolist() == list(range(len(words)))[::-1]

@@ -99,6 +99,28 @@ def write_word_keys(const word_t[:, :] ids not None, const int32_t[::1] places n
                 keys[i, column] = key
 
 
+def write_spelling_keys(const uint8_t[::1] text not None, const position_t[::1] offsets not None,
+                        const position_t[::1] words not None, uint64_t[:, :] keys not None):
+    """Write keys that order words by their first 8 * width bytes. Shorter ones are padded with 0.
+
+    text : (n_bytes,) and offsets : (n_words + 1,) the vocabulary in UTF-8
+    words : (n,) ids
+    keys : (n, width), written
+    """
+    cdef Py_ssize_t i, column, k
+    cdef position_t start, end
+    cdef uint64_t key
+    with nogil:
+        for i in range(words.shape[0]):
+            start, end = offsets[words[i]], offsets[words[i] + 1]
+            for column in range(keys.shape[1]):
+                key = 0
+                for k in range(min(end - start, 8)):
+                    key |= <uint64_t>text[start + k] << (56 - 8 * k)
+                keys[i, column] = key
+                start += 8
+
+
 cdef inline bint is_before(const uint64_t* a, const uint64_t* b, Py_ssize_t width) noexcept nogil:
     cdef Py_ssize_t k = 0
     while a[k] == b[k] and k + 1 < width:
