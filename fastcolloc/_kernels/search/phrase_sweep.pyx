@@ -186,7 +186,7 @@ cdef class PhraseSweep:
         cdef node_t node
         for i in range(shorter.size):
             word = window.next_words[shorter.places[i] + length - 2]
-            keys[n_keys] = edge_key(shorter.nodes[i], 0, word)
+            keys[n_keys] = edge_key(shorter.nodes[i], word)
             longer.places[n_keys] = shorter.places[i]
             prefetch_entry(&edges, keys[n_keys])
             n_keys += word < n_words
