@@ -139,7 +139,8 @@ def _argsort_words(spellings: Spellings, words: Integers, workers: Workers) -> I
     def write_keys(part: slice) -> Integers:
         write_spelling_keys(text, offsets, words[part], keys[part, :-1])
         keys[part, -1] = lengths = offsets[words[part] + 1] - offsets[words[part]]
-        return np.flatnonzero(lengths > _BYTES_IN_A_KEY) + part.start
+        too_long: Integers = np.flatnonzero(lengths > _BYTES_IN_A_KEY) + part.start
+        return too_long
 
     long = np.concatenate(list(workers.map(write_keys, list(blocks(len(words), ROWS_A_TASK)))))
     long = long[run_interruptibly(spellings.take(words[long]).argsort, len(long))]
