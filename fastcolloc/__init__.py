@@ -32,6 +32,7 @@ from .counts import (
 )
 from .readers import read
 from .results import Ranking
+from .search import pattern
 from .storage import load, save
 from .storage import publish as _publish
 
@@ -58,6 +59,7 @@ __all__ = [
     "embed",
     "load",
     "measures",
+    "pattern",
     "phrases",
     "plot",
     "read",

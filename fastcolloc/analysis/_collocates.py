@@ -5,12 +5,12 @@ import numpy as np
 from .._util import checks
 from .._util.aliases import Documents
 from .._util.workers import Workers
-from ..corpus import Corpus, get_words_in_use
+from ..corpus import Corpus, compact_corpus, get_words_in_use
 from ..counts import parse_sides
 from ..measures import dice, log_dice
 from ..results import Ranking, check_limits, make_ranking, order_best_first
 from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
-from ..search import NodeLike, count_neighbours, find_node
+from ..search import NodeLike, Windows, find_node
 
 
 def collocates(
@@ -64,8 +64,10 @@ def collocates(
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     with Workers(workers, progress, len(corpus.ids)) as threads:
         found = find_node(corpus, node, threads)
-        left_only, right_only, both_sides, in_node = count_neighbours(corpus, found, sides, threads)
-    in_use, node_count = get_words_in_use(corpus.vocabulary), len(found.places)
+        near = Windows(compact_corpus(corpus), found, sides).count_neighbours(threads)
+    in_use, node_count = get_words_in_use(corpus.vocabulary), len(found.rows)
+    left_only, right_only, both_sides, in_node = dense = np.zeros((4, len(in_use.vocabulary)), int)
+    dense[:, near.words] = near[2:]
 
     in_windows = left_only + right_only + both_sides
     words = np.flatnonzero(in_windows >= min_count).astype(np.int32)

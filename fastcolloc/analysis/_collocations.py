@@ -16,6 +16,7 @@ from ..counts import (
 )
 from ..results import Ranking, check_limits
 from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
+from ..search import PatternLike
 
 
 def collocations(
@@ -32,6 +33,7 @@ def collocations(
     include: Words | None = None,
     exclude: Words | None = None,
     tags: Iterable[str] | None = None,
+    pattern: PatternLike | None = None,
     maximal: bool = False,
     workers: int | None = None,
     progress: bool | None = None,
@@ -45,7 +47,7 @@ def collocations(
         As in `count_ngrams`.
     measure, top, min_score, base
         As in `NgramCounts.rank`. Whatever the measure needs is counted.
-    stopwords, include, exclude, tags, maximal
+    stopwords, include, exclude, tags, pattern, maximal
         As in `NgramCounts.filter`.
 
     Examples
@@ -59,7 +61,7 @@ def collocations(
     resolved, lengths = check_collocations(n, measure, min_count, min_df, top, min_score, base)
     maximal = checks.flag("maximal", maximal)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
-    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags)
+    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
     table = count_ngrams(
         corpus,
         n,

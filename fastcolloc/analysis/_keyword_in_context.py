@@ -17,7 +17,7 @@ def concordance(
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Concordance:
-    """Show each occurrence of a word or phrase with the tokens around it.
+    """Show each occurrence of a word, phrase or pattern with the tokens around it.
 
     For lines that can be quoted, read the corpus with `lowercase=False, punctuation="keep"`.
 
@@ -49,5 +49,4 @@ def concordance(
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     with Workers(workers, progress, len(corpus.ids)) as threads:
         found = find_node(corpus, node, threads, top)
-    starts, documents = found.places.T
-    return make_concordance(corpus, starts, starts + found.length, documents, sides)
+    return make_concordance(corpus, found.starts, found.ends, found.documents, sides)

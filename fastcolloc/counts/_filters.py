@@ -12,13 +12,14 @@ from .._util.aliases import Ids, Mask
 from .._util.arrays import blocks
 from .._util.errors import Message, Option
 from ..corpus import Vocabulary, get_words_in_use, select_tags, select_words, warn_of_unknown_tags
+from ..search import PatternLike, RowMatcher
 from ._ngram_rows import Rows
 
 Words: TypeAlias = Iterable[str | tuple[str, str]]
 
 
 class WordFilter:
-    """The options `stopwords`, `include`, `exclude` and `tags`, checked and ready to apply."""
+    """The options `stopwords`, `include`, `exclude`, `tags` and `pattern`, ready to apply."""
 
     def __init__(
         self,
@@ -28,6 +29,7 @@ class WordFilter:
         include: Words | None,
         exclude: Words | None,
         tags: Iterable[str] | None,
+        pattern: PatternLike | None = None,
     ) -> None:
         in_use = get_words_in_use(vocabulary)
 
@@ -43,7 +45,9 @@ class WordFilter:
         self._include = mark(include, "include")
         self._exclude = mark(exclude, "exclude")
         self._tags = None if tags is None else _parse_tag_patterns(vocabulary, lengths, tags)
-        self.is_active = any(option is not None for option in (stopwords, include, exclude, tags))
+        self._pattern = None if pattern is None else RowMatcher(in_use.vocabulary, pattern, lengths)
+        options = stopwords, include, exclude, tags, pattern
+        self.is_active = any(option is not None for option in options)
 
     def keeps(self, ids: Ids) -> Mask:
         """Which rows pass. They have one length, and the ids of the words in use."""
@@ -62,6 +66,8 @@ class WordFilter:
                 if len(pattern) == len(columns)
             ]
             keep &= np.any(fits, axis=0)
+        if self._pattern is not None:
+            keep[keep] = self._pattern.match(ids[keep])
         return keep
 
 

@@ -20,6 +20,7 @@ from .._util.workers import Workers, run_interruptibly
 from ..corpus import Vocabulary, WordsInUse, decode_ids, find_word, get_words_in_use, has_fixed_ids
 from ..results import Ranking, check_limits, make_ranking, order_best_first
 from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
+from ..search import PatternLike
 from ..storage import Record, Storable
 from ._filters import WordFilter, Words
 from ._ngram_rows import Rows, parse_lengths
@@ -232,6 +233,7 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         include: Words | None = None,
         exclude: Words | None = None,
         tags: Iterable[str] | None = None,
+        pattern: PatternLike | None = None,
         maximal: bool = False,
     ) -> Self:
         """A table of fewer rows. Totals and marginals stay, so no score changes.
@@ -255,6 +257,9 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         tags : list of str, optional
             Keep the rows whose tags fit a pattern, such as "ADJ NOUN" or "NNG|NNP NN*": `*` is
             any text, and `|` a choice. Each length of row needs a pattern.
+        pattern : str or pattern, optional
+            Keep the rows that a query matches from end to end, such as
+            '[tag="ADJ"]* [tag="NOUN"]+'. See `fc.pattern`. Its layers are `word` and `tag`.
         maximal : bool
             Of the rows that are left, drop each one that a single row, a word longer, holds and
             has the same count as.
@@ -267,7 +272,7 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         [('bank', 'of', 'england')]
         """
         lengths = self._lengths if n is None else self._parse_lengths(n)
-        words = WordFilter(self.vocabulary, lengths, stopwords, include, exclude, tags)
+        words = WordFilter(self.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
         maximal = checks.flag("maximal", maximal)
         keep = np.ones(len(self), np.bool_)
         if mask is not None:

@@ -1,4 +1,4 @@
-"""Fuzz one target with atheris: "tokenizer", "readers" or "loader".
+"""Fuzz one target with atheris: "tokenizer", "readers", "loader" or "query".
 
     python tests/fuzz/run.py loader FOLDER -max_total_time=600
 

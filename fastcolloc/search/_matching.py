@@ -1,0 +1,145 @@
+"""Finds the matches of a pattern, or of a run of tokens, in a corpus.
+
+A sweep finds a run of tokens that every match holds. For a word or a phrase, that is all. For a
+pattern, an automaton then reads backwards around those places, which gives the longest match
+from every start, and the leftmost of those are kept. No token is read twice by either.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from .._kernels.search.matcher import drop_overlaps, find_longest, find_runs
+from .._util.aliases import Ids, Integers
+from .._util.arrays import blocks
+from .._util.workers import Workers, concatenate_on_threads
+from ..corpus import Corpus, compact_corpus, get_spellings
+from ..encoding import Spellings
+from ._anchor import Sample, choose_anchor, list_anchors, plan_sweep
+from ._automaton import compile_automaton
+from ._conditions import CheckList, ConditionEvaluator, Test
+from ._pattern import Pattern
+from ._query_tree import Condition, list_steps, measure_lengths
+
+_TOKENS_SEARCHED_FOR_A_GAP = 4096
+
+
+class Matches(NamedTuple):
+    """Match i is corpus.ids[starts[i]:ends[i]], in documents[i]. Starts and ends both rise."""
+
+    # Of shape (n_matches, 3), as the kernels take them.
+    rows: Integers
+
+    @property
+    def starts(self) -> Integers:
+        return self.rows[:, 0]
+
+    @property
+    def ends(self) -> Integers:
+        return self.rows[:, 1]
+
+    @property
+    def documents(self) -> Integers:
+        return self.rows[:, 2]
+
+
+def find_matches(
+    corpus: Corpus, pattern: Pattern, workers: Workers, top: int | None = None
+) -> Matches:
+    """The leftmost, longest matches that do not overlap, or the first `top` of them."""
+    corpus, query = compact_corpus(corpus), pattern._tree
+    columns, offsets = [corpus.ids], corpus.offsets
+
+    words = get_spellings(corpus.vocabulary)
+
+    @cache
+    def find_layer(name: str) -> tuple[int, Spellings]:
+        ids, values = columns[0], {"word": words.forms, "tag": words.tags}[name]
+        if np.may_share_memory(ids, columns[0]) or not len(ids):
+            return 0, values
+        columns.append(ids)
+        return len(columns) - 1, values
+
+    evaluator, check_list = ConditionEvaluator(corpus.vocabulary, find_layer, workers), CheckList()
+    automaton = compile_automaton(query, lambda token: check_list.add(evaluator.evaluate(token)))
+    anchors, longest = list_anchors(query, evaluator), measure_lengths(query)[1]
+    if all(isinstance(step, Condition) for step in list_steps(query)):
+        return find_token_runs(corpus, anchors[0].tests, workers, top, columns, may_overlap=False)
+    sample = Sample(columns)
+    anchor = choose_anchor(anchors, sample)
+    sweep = plan_sweep(anchor.tests, check_list, sample)
+    checks, size = check_list.attach(columns), len(corpus.ids)
+    after = anchor.least_after, int(min(anchor.most_after, size))
+    reach = 0 if longest == math.inf else int(longest)
+
+    def search(block: slice) -> Integers:
+        limit = min(block.stop + reach, size)
+        runs = find_runs(checks, *sweep, offsets, block.start, limit, workers.stop)
+        bounds = block.start, block.stop, limit
+        return find_longest(checks, *automaton, runs, *after, offsets, *bounds, workers.stop)
+
+    tasks = _cut_between_matches(corpus) if longest == math.inf else list(blocks(size))
+    return _collect(search, tasks, workers, top, may_overlap=False)
+
+
+def find_token_runs(
+    corpus: Corpus,
+    tests: Sequence[Test],
+    workers: Workers,
+    top: int | None,
+    columns: list[Ids],
+    *,
+    may_overlap: bool,
+) -> Matches:
+    """Where consecutive tokens of a document pass these tests."""
+    check_list, offsets = CheckList(), corpus.offsets
+    sweep = plan_sweep(tests, check_list, Sample(columns))
+    checks = check_list.attach(columns)
+
+    def search(block: slice) -> Integers:
+        return find_runs(checks, *sweep, offsets, block.start, block.stop, workers.stop)
+
+    tasks = list(blocks(len(corpus.ids)))
+    return _collect(search, tasks, workers, top, may_overlap=may_overlap or len(tests) == 1)
+
+
+def _collect(
+    search: Callable[[slice], Integers],
+    tasks: list[slice],
+    workers: Workers,
+    top: int | None,
+    *,
+    may_overlap: bool,
+) -> Matches:
+    parts, n_found, last_end = [np.empty((0, 3), np.int64)], 0, 0
+    workers.begin("Searching", tasks[-1].stop if tasks else 0)
+    # An iterator is read only a little ahead, so that `top` saves the rest of the search.
+    results = workers.map(search, tasks if top is None else iter(tasks))
+    for block, found in zip(tasks, results, strict=True):
+        workers.advance(block.stop - block.start)
+        if not may_overlap:
+            found = found[: drop_overlaps(found, last_end)]
+        if len(found):
+            parts.append(found)
+            n_found, last_end = n_found + len(found), found[-1, 1]
+        if top is not None and n_found >= top:
+            break
+    is_large = n_found > 1 << 16
+    rows = concatenate_on_threads(parts, workers) if is_large else np.concatenate(parts)
+    return Matches(rows[:top])
+
+
+def _cut_between_matches(corpus: Corpus) -> list[slice]:
+    """Blocks that end at a gap or with a document, so that no match of any length crosses one."""
+    ids, offsets = corpus.ids, corpus.offsets
+    cuts = {0}
+    for block in blocks(len(ids)):
+        document_end = int(offsets[np.searchsorted(offsets, block.stop)])
+        nearby = ids[block.stop : min(block.stop + _TOKENS_SEARCHED_FOR_A_GAP, document_end)]
+        gaps = np.flatnonzero(nearby < 0)
+        cuts.add(block.stop + int(gaps[0]) if len(gaps) else document_end)
+    return [slice(start, end) for start, end in pairwise(sorted(cuts))]

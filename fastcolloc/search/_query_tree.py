@@ -1,0 +1,116 @@
+"""The parts of a parsed query."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from ._value_regex import ValueRegex
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`layer="regex"`, or `layer!="regex"`."""
+
+    layer: str
+    regex: ValueRegex
+    is_negated: bool = False
+
+
+@dataclass(frozen=True)
+class AllOf:
+    """Conditions joined by `&`. With none, it is `[]`."""
+
+    parts: "tuple[Condition, ...]"
+
+
+@dataclass(frozen=True)
+class AnyOf:
+    """Conditions joined by `|`."""
+
+    parts: "tuple[Condition, ...]"
+
+
+# What one token must meet.
+Condition: TypeAlias = Comparison | AllOf | AnyOf
+ANY_TOKEN = AllOf(())
+
+
+@dataclass(frozen=True)
+class Series:
+    """One part after another."""
+
+    parts: "tuple[Query, ...]"
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Alternatives, of which some are more than a single token."""
+
+    parts: "tuple[Query, ...]"
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """A part from `least` to `most` times; None is no limit."""
+
+    part: "Query"
+    least: int
+    most: int | None
+
+
+Query: TypeAlias = Condition | Series | Choice | Repeat
+
+
+def negate(condition: Condition) -> Condition:
+    """Only comparisons are ever negated, so that a gap fails every condition."""
+    if isinstance(condition, Comparison):
+        return Comparison(condition.layer, condition.regex, not condition.is_negated)
+    opposite = AnyOf if isinstance(condition, AllOf) else AllOf
+    return opposite(tuple(map(negate, condition.parts)))
+
+
+def measure_lengths(query: Query) -> tuple[int, float]:
+    """The fewest and the most tokens of a match. The most may be infinite."""
+    if isinstance(query, Repeat):
+        shortest, longest = measure_lengths(query.part)
+        if longest == 0 or query.most == 0:
+            return 0, 0
+        return shortest * query.least, longest * (query.most or math.inf)
+    if isinstance(query, Series | Choice):
+        lengths = [measure_lengths(part) for part in query.parts]
+        lows, highs = [low for low, _ in lengths], [high for _, high in lengths]
+        return (sum(lows), sum(highs)) if isinstance(query, Series) else (min(lows), max(highs))
+    return 1, 1
+
+
+def count_written_tokens(query: Query) -> int:
+    """How many tokens the query has once its repeats are written out."""
+    if isinstance(query, Repeat):
+        return count_written_tokens(query.part) * max(query.most or query.least, 1)
+    if isinstance(query, Series | Choice):
+        return sum(map(count_written_tokens, query.parts))
+    return 1
+
+
+def list_last_conditions(query: Query) -> list[Condition]:
+    """The last token of every match meets one of these."""
+    if isinstance(query, Repeat):
+        return list_last_conditions(query.part)
+    if isinstance(query, Series | Choice):
+        conditions = []
+        for part in reversed(query.parts):
+            conditions += list_last_conditions(part)
+            if isinstance(query, Series) and measure_lengths(part)[0]:
+                break
+        return conditions
+    return [query]
+
+
+def list_steps(query: Query) -> list[Query]:
+    """The same query as a flat series, in which as many parts as possible are single tokens."""
+    if isinstance(query, Series):
+        return [step for part in query.parts for step in list_steps(part)]
+    if isinstance(query, Repeat) and query.least:
+        rest = Repeat(query.part, 0, None if query.most is None else query.most - query.least)
+        return list_steps(query.part) * query.least + [rest] * (rest.most != 0)
+    return [query]

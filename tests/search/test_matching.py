@@ -1,0 +1,212 @@
+"""Matches against Python's `re`, with the longest match found by brute force."""
+
+import pickle
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import block_sizes, split, tiny_blocks, workers
+
+import fastcolloc as fc
+
+pytestmark = pytest.mark.filterwarnings("ignore:pattern")
+
+# A token is one letter, so that a query has a twin in `re`.
+TOKENS = {"a": ("a", "N"), "b": ("b", "N"), "B": ("b", "V"), "c": ("c", "V"), ".": None}
+CONDITIONS = {
+    '"a"': "a",
+    '"b"': "[bB]",
+    "'c'": "c",
+    '"a|c"': "[ac]",
+    '"[^a]"': "[bBc]",
+    '"A"%c': "a",
+    '"absent"': "x",
+    "[]": "[abBc]",
+    '[tag="N"]': "[ab]",
+    '[word!="b"]': "[ac]",
+    '[word="b" & tag="V"]': "B",
+    '[word="a" | tag="V" & word="b"]': "[aB]",
+    '[!(word="a" | tag="V")]': "b",
+}
+REPEATS = ["?", "*", "+", "{0}", "{2}", "{0,2}", "{1,3}", "{2,}", "{,2}"]
+
+
+def combine(parts):
+    def join(glue):
+        return lambda some: tuple(f"({glue.join(side)})" for side in zip(*some, strict=True))
+
+    def repeat(part, times):
+        return tuple(f"({side}{times})" for side in part)
+
+    several = st.lists(parts, min_size=2, max_size=4)
+    repeats = st.builds(repeat, parts, st.sampled_from(REPEATS))
+    return several.map(join("")) | several.map(join("|")) | repeats
+
+
+# A bracket keeps two strings apart, since a doubled quotation mark is part of a string.
+atoms = st.sampled_from([(f"({query})", twin) for query, twin in CONDITIONS.items()])
+queries = st.recursive(atoms, combine, max_leaves=6)
+texts = st.lists(st.text("aaabbBc.", max_size=9), max_size=5).map(lambda some: ["aB", *some])
+
+
+def encode(texts):
+    return fc.Corpus.from_tokens([[TOKENS[letter] for letter in text] for text in texts])
+
+
+def match_by_brute_force(twin, texts):
+    regex = re.compile(twin)
+    for document, text in enumerate(texts):
+        start = 0
+        while start < len(text):
+            ends = [e for e in range(start + 1, len(text) + 1) if regex.fullmatch(text, start, e)]
+            if ends:
+                yield document, start, ends[-1] - start
+            start = ends[-1] if ends else start + 1
+
+
+def locate(corpus, query, **options):
+    lines = fc.concordance(corpus, fc.pattern(query), **options)
+    return [(line.document, line.position, len(line.node)) for line in lines]
+
+
+def spell(text, query):
+    return [" ".join(line.node) for line in fc.concordance(split(text), fc.pattern(query))]
+
+
+@settings(max_examples=4 * settings().max_examples)
+@given(queries, texts, block_sizes, workers, st.none() | st.integers(0, 3))
+def test_matches_agree_with_re(query, texts, size, workers, top):
+    corpus = encode(texts)
+    with tiny_blocks(size):
+        found = locate(corpus[:], query[0], workers=workers, top=top)
+    assert found == list(match_by_brute_force(query[1], texts))[:top]
+
+
+@given(queries, texts, block_sizes)
+def test_the_filter_keeps_the_rows_that_match_from_end_to_end(query, texts, size):
+    letters = {"/".join(token): letter for letter, token in TOKENS.items() if token}
+    table = fc.count_ngrams(encode(texts), (1, 4))
+    with tiny_blocks(size):
+        found = list(table.filter(pattern=query[0]))
+    assert found == [row for row in table if re.fullmatch(query[1], "".join(map(letters.get, row)))]
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "expected"),
+    [
+        ("a b c", '"a" | "a" "b"', ["a b"]),
+        ("a b c d", '"b" "c" "d" | "a" "b"', ["a b"]),
+        ("a a a", '"a" "a"', ["a a"]),
+        ("a _ b | a | b", '"a" []? "b"', []),
+        ("a _ b", '[word!="x"]+', ["a", "b"]),
+        ("b a b", '"a"*', ["a"]),
+        ("", '"a"*', []),
+        ("a a b", '"a" ([]* "x")? ;', ["a", "a"]),
+    ],
+)
+def test_worked_matches(text, query, expected):
+    assert spell(text, query) == expected
+
+
+def test_a_plain_phrase_overlaps_itself():
+    assert [line.position for line in fc.concordance(split("a a a"), "a a")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("query", "n_matches"),
+    [('[]* "x"', 1), ('("a"*)*', 1), ('"a" ([]* "x")?', 300_000), ('("a"|"a" "a")+ "x"', 0)],
+)
+def test_queries_that_would_take_a_backtracker_for_ever(query, n_matches):
+    ids = np.zeros(300_001, np.int32)
+    ids[0] = 1
+    corpus = fc.Corpus.from_ids(ids, vocabulary=["a", "x"])
+    assert len(fc.concordance(corpus, fc.pattern(query))) == n_matches
+
+
+def test_a_long_corpus_with_rare_and_common_anchors():
+    rng = np.random.default_rng(0)
+    text = "".join(rng.choice(list("abBc."), 20_000, p=[0.9, 0.03, 0.03, 0.02, 0.02]))
+    corpus = encode([text])
+    twins = {'"b" "c"': "[bB]c", '"b" "a" "a" [tag="V"]': "[bB]aa[Bc]", '"c" "a"*': "ca*"}
+    for query, twin in (twins | {'"c" []{0,3} "b" "a"': "c[^.]{0,3}[bB]a"}).items():
+        expected = [(0, found.start(), len(found[0])) for found in re.finditer(twin, text)]
+        assert expected
+        assert locate(corpus, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ('"tak"', []),
+        ('"tak.*"', ["take", "taken"]),
+        ('"take|taken"', ["take", "taken"]),
+        ('"take"%c', ["take", "Take"]),
+        ('"(?i)TAKE"', ["take", "Take"]),
+        ('"ÉTÉ" %c', ["été"]),
+        ('"e\u0301te\u0301"', ["été"]),
+        ('"e\u0301t."', ["été"]),
+        (r'"\w\w"', ["한국", "٣٣"]),
+        (r'"[\w]{,2}"', ["한국", "٣٣"]),
+        (r'"\d+"', ["٣٣"]),
+        (r'"[^\W\d]{2}"', ["한국"]),
+        (r'"\p{Hangul}+"', ["한국"]),
+        ('"[[:upper:]].*"', ["Take"]),
+        (r'"(.)\1"', ["٣٣"]),
+        ('"(?!take$)t.*"', ["taken"]),
+        ('"a.b"', ["a.b", "a\nb", 'a"b', "a|b"]),
+        (r'"a\.b"', ["a.b"]),
+        (r'"a\|b"', ["a|b"]),
+        ('"a.b"%l', ["a.b"]),
+        ('"A.B"%cl', ["a.b"]),
+        ('"a""b"', ['a"b']),
+        (r'"a\"b"', ['a"b']),
+        ("'a\"b'", ['a"b']),
+        ('"(z+)+y"', []),
+    ],
+)
+def test_a_regex_matches_a_whole_value(query, expected):
+    words = ["take", "taken", "Take", "été", "한국", "٣٣", "a.b", "a\nb", 'a"b', "a|b", "z" * 200]
+    assert [line.node[0] for line in fc.concordance([words], fc.pattern(query))] == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ('"Take"', "no word matches 'Take'. The corpus has 'take'. %c"),
+        ('"take care"', "quotes of its own"),
+        ('"tak*"', r"Any letters are \.\*"),
+        ('[tag="NOUN"]', "no tag matches 'NOUN'. The corpus has 'NN', 'VB'"),
+    ],
+)
+def test_a_condition_that_nothing_meets_is_explained(query, message):
+    with pytest.warns(UserWarning, match=message):
+        assert len(fc.concordance([[("take", "VB"), ("care", "NN")]], fc.pattern(query))) == 0
+
+
+def test_the_filter_in_collocations_and_for_pairs():
+    documents = [[("red", "ADJ"), ("wine", "NOUN"), ("list", "NOUN"), ("is", "AUX")]]
+    query = fc.pattern('[tag="ADJ"]? [tag="NOUN"]+')
+    ranking = fc.collocations(documents, (2, 4), min_count=1, pattern=query)
+    assert {" ".join(row.forms) for row in ranking} == {"red wine", "wine list", "red wine list"}
+    pairs = fc.count_pairs(documents, window=3).filter(pattern='"is" [tag="ADJ"]')
+    assert list(pairs) == [("is/AUX", "red/ADJ")]
+
+
+def test_the_filter_explains_what_it_cannot_match():
+    table = fc.count_ngrams(split("a b c"))
+    with pytest.warns(UserWarning, match="takes at least 3 and the rows have 2 words"):
+        table.filter(pattern="[] [] []")
+    with pytest.raises(ValueError, match=r"only the layer 'word'; found 'lemma'.*corpus\.view"):
+        table.filter(pattern='[lemma="a"] []')
+    with pytest.raises(TypeError, match="pattern must be a string"):
+        table.filter(pattern=re.compile("a"))
+
+
+def test_a_pattern_pickles_as_its_query():
+    pattern = fc.pattern('"a" []')
+    assert pickle.loads(pickle.dumps(pattern)) == pattern != fc.pattern('"a"')
+    assert pickle.dumps(pattern, 0).startswith(b"cfastcolloc\npattern\n")
+    assert (str(pattern), repr(pattern)) == ('"a" []', """pattern('"a" []')""")
+    assert len({pattern, fc.pattern(pattern), fc.pattern('"a" []')}) == 1
