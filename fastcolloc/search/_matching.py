@@ -58,7 +58,9 @@ def find_matches(
 
     @cache
     def find_layer(name: str) -> tuple[int, Spellings]:
-        ids, values = columns[0], {"word": words.forms, "tag": words.tags}[name]
+        if name not in (known := ["word", *["tag"] * words.has_tags]):
+            raise ValueError(f"the corpus has no layer {name!r}; it has {known}")
+        ids, values = columns[0], words.forms if name == "word" else words.tags
         if np.may_share_memory(ids, columns[0]) or not len(ids):
             return 0, values
         columns.append(ids)

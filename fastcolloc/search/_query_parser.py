@@ -50,7 +50,7 @@ _UNSUPPORTED = {
     r"!?(within|containing)\b": f"`within` and `containing` are not supported. {_IN_A_SENTENCE}",
     r"</?\w": f"structural attributes such as <s> are not supported. {_IN_A_SENTENCE}",
     r"::|&\s*\w+\.\w": "global constraints are not supported",
-    r"\w+\s*:|\w+\.\w+\s*!?=": "labels are not supported",
+    r"\w+\s*:|\w+\.\w+\s*[!=&|\]]": "labels are not supported",
     r"@": "target markers (@) are not supported",
     r"(MU|TAB)\b|(meet|union)\s+[\"'\[(]": "MU, TAB, meet and union queries are not supported",
     r"(cut|expand)\s+(\d|to|left|right)": "`cut` and `expand` are not supported. Use top or window",
