@@ -14,6 +14,8 @@ READING = (
     "document",
     "encoding",
     "column",
+    "header",
+    "cells",
     "separator",
     "quoted",
     "token",
@@ -70,13 +72,26 @@ def reading(parser: ArgumentParser) -> None:
     add(
         "--column",
         type=_name_or_number,
+        action="append",
         metavar="NAME",
-        help="the column that holds the text; a number, from 1, where there is no header",
+        help="the column that holds the text, or its number from 1; may be repeated",
     )
+    add(
+        "--header",
+        type=_name_number_or_none,
+        metavar="LINE",
+        help="of a table, from 1, or none (infer)",
+    )
+    add("--cells", choices=("infer", "text", "tokens"), help="what a table's cells hold (infer)")
     add("--separator", type=_character, metavar="CHAR", help="between form and tag, or cells")
     add("--no-quoted", dest="quoted", action="store_false", help="a table's quotes are only text")
     add("--token", type=_name_or_number, metavar="FIELD", help="form, lemma or a number (form)")
-    add("--tag", type=_tag, metavar="FIELD", help="upos, xpos, none or a number (upos)")
+    add(
+        "--tag",
+        type=_name_number_or_none,
+        metavar="FIELD",
+        help="upos, xpos, none or a number (upos)",
+    )
     add(
         "--tokenizer",
         choices=("words", "whitespace", "characters", "kiwi"),
@@ -181,7 +196,7 @@ def _name_or_number(text: str) -> str | int:
     return int(text) if text.isdecimal() else text
 
 
-def _tag(text: str) -> str | int | None:
+def _name_number_or_none(text: str) -> str | int | None:
     return None if text.lower() == "none" else _name_or_number(text)
 
 

@@ -1,78 +1,92 @@
-"""What CSV, JSON Lines and Parquet share: finding a column, and reading its cells."""
+"""A table's cells as the encoder takes them: as texts, or as the token lists written in them."""
 
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple
 
+import numpy as np
+
+from .._kernels.formats.token_lists import CellKind, classify_cells, parse_cells
+from .._util import checks
+from .._util.aliases import Bytes, Integers
+from .._util.arrays import cumulative_offsets
 from .._util.errors import Message, Option
-from ..encoding import Texts, Tokens
-from ._sources import File
+from ..encoding import TextBatch, TokenBatch
+from ._options import ReadOptions
 
-_MOST_COLUMNS_LISTED = 40
-# A longer cell is no name, and could take quadratic time to normalise.
-_LONGEST_NAME = 1000
-_PLAIN_TOKENS = {str, type(None)}
+LISTS_ARE_NO_TEXT = Message("the column holds lists. Leave out ", Option("cells", "text"))
 
 
-def folded(name: str) -> str:
-    """A column's name without its case and spaces."""
-    if len(name) > _LONGEST_NAME:
-        return name
-    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+class Cells(NamedTuple):
+    """Cell i is text[offsets[i]:offsets[i + 1]]. A record's cells follow each other."""
+
+    text: Bytes
+    offsets: Integers
+
+    def decode(self, index: int) -> str:
+        cell = self.text[self.offsets[index] : self.offsets[index + 1]]
+        return cell.tobytes().decode(errors="surrogatepass")
+
+    def decode_all(self) -> list[str]:
+        return list(map(self.decode, range(len(self.offsets) - 1)))
 
 
-def find_column(column: str, names: Sequence[str], file: File, line: int | None) -> int | None:
-    """Where the column is among these. Its exact spelling wins over others."""
-    wanted = folded(column)
-    alike = [place for place, name in enumerate(names) if folded(name) == wanted]
-    places = [place for place in alike if names[place] == column] or alike
-    if len(places) > 1:
-        found = " and ".join(f"{names[place]!r} (number {place + 1})" for place in places)
-        raise file.error(
-            line,
-            Message(
-                Option("column", column), f" could be {found}. Spell one exactly, or rename it"
-            ),
+NO_CELLS = Cells(np.empty(0, np.uint8), np.zeros(1, np.int64))
+NO_DOCUMENTS = TextBatch(NO_CELLS.text, NO_CELLS.offsets[:0], NO_CELLS.offsets[:0])
+
+
+class CellReader:
+    """Reads the cells of one file. Unless told, it goes by the first that is not blank or []."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._per_record = len(options.columns) or 1
+        self._inferred = options.cells == "infer"
+        self.holds_tokens = None if self._inferred else options.cells == "tokens"
+        self._held: list[Cells] = []
+        self._any_empty_list = False
+
+    def release(self, cells: Cells, *, is_last: bool) -> Cells:
+        """Hold cells back until their kind is known, then give them all. Call in file order."""
+        if self.holds_tokens is None:
+            kind = classify_cells(*cells)
+            self._any_empty_list |= kind == CellKind.EMPTY_LIST
+            if kind > CellKind.EMPTY_LIST:
+                self.holds_tokens = kind != CellKind.TEXT
+            elif is_last:
+                self.holds_tokens = self._any_empty_list
+            else:
+                self._held.append(cells)
+                return NO_CELLS
+        if not self._held:
+            return cells
+        parts, self._held = [*self._held, cells], []
+        return Cells(
+            np.concatenate([text[offsets[0] : offsets[-1]] for text, offsets in parts]),
+            cumulative_offsets(np.concatenate([np.diff(offsets) for _, offsets in parts])),
         )
-    return places[0] if places else None
 
+    def make_batch(
+        self, cells: Cells, report: Callable[[int, str], ValueError]
+    ) -> TextBatch | TokenBatch:
+        """`report(index, cause)` gives a cell's error. The index of the last cell is -1."""
+        text, offsets = cells
+        if not self.holds_tokens:
+            return TextBatch(text, offsets[:-1], offsets[1:], cells=self._per_record)
+        tokens, items, fault = parse_cells(text, offsets, self._per_record)
+        if fault is not None:
+            index, kind = fault
+            raise report(index - len(offsets) + 1, self._explain(cells.decode(index), kind))
+        starts, ends, tag_lengths = np.ascontiguousarray(items.T)
+        return TokenBatch(tokens, starts, ends, tag_lengths, verbatim=True)
 
-def no_such_column(column: object, names: Sequence[str], file: File, hint: str = "") -> ValueError:
-    shown = [repr(name if len(name) <= 60 else f"{name[:60]}…") for name in names]
-    if len(shown) > _MOST_COLUMNS_LISTED:
-        shown[_MOST_COLUMNS_LISTED:] = [f"and {len(names) - _MOST_COLUMNS_LISTED:,} more"]
-    problem = (
-        Message("name the text's column with ", Option("column", ...))
-        if column is None
-        else f"no column {column!r}"
-    )
-    return file.error(
-        None, Message(problem, f"; its columns are {', '.join(shown) or 'none'}{hint}")
-    )
-
-
-def is_token_list(cell: object) -> bool:
-    return isinstance(cell, list) and (
-        _PLAIN_TOKENS.issuperset(map(type, cell)) or all(map(_is_token, cell))
-    )
-
-
-def _is_token(token: object) -> bool:
-    match token:
-        case None | str() | [str(), str()]:
-            return True
-    return False
-
-
-def cells_to_piece(cells: Iterator[Any], file: File) -> Texts | Tokens:
-    """Cells are all texts or all token lists, but for "", which is a missing value in both."""
-    n_missing = 0
-    for first in cells:
-        if first != "":
-            rest: Iterable[Any] = chain(repeat("", n_missing), [first], cells)
-            if isinstance(first, str):
-                return Texts(rest, file.name)
-            return Tokens((cell or [] for cell in rest), file.name)
-        n_missing += 1
-    return Texts(repeat("", n_missing), file.name)
+    def _explain(self, cell: str, kind: CellKind) -> str:
+        if kind == CellKind.SHORTENED_LIST:
+            return (
+                f"{checks.describe(cell)} is an array that NumPy shortened with '...' when it was "
+                "saved, so tokens are lost. Save lists instead, with .tolist(), or save as Parquet"
+            )
+        return Message(
+            f"{checks.describe(cell)} is no token list",
+            ", as those above are" if self._inferred else "",
+            ". To read every cell as text, give ",
+            Option("cells", "text"),
+        )

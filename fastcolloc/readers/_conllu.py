@@ -1,84 +1,139 @@
-"""CoNLL-U, the format of Universal Dependencies: https://universaldependencies.org/format.html"""
+"""CoNLL-U, the format of Universal Dependencies: https://universaldependencies.org/format.html
 
-import re
+CoNLL-X has the same ten columns. CoNLL-U Plus and PARSEME's .cupt declare theirs in a comment.
+"""
+
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from .. import encoding as _encoding
-from .._kernels.text.breaks import Break
-from .._util.aliases import Token
+import numpy as np
+
+from .._kernels.formats.annotated import Mark, find_document_ends
+from .._kernels.formats.conllu import LineFault, scan_lines, spell_tokens
+from .._util.aliases import Integers
 from .._util.errors import Message, Option
-from ..encoding import Tokens, is_punctuation
-from ._blocks import read_lines
+from ..encoding import LONGEST_TOKEN, Batches, TokenBatch
+from ._blocks import Block, blocks_of
+from ._excerpts import Excerpt, read_excerpt
 from ._options import ReadOptions
 from ._sources import File
+from ._turns import Step, Turns, make_tasks
 
-_PLACES = {"form": 1, "lemma": 2, "upos": 3, "xpos": 4}
-_N_FIELDS = 10
-_UNSPECIFIED = "_"
-# A multiword token, whose words follow it, or an empty node, which is not in the text.
-_NO_WORD = re.compile(r"\d+[-.]\d+")
+_STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_NEVER_EMPTY = _STANDARD[:5]
+# No line has so many fields, so a scan with this width stops at the first word.
+_NO_WIDTH = 0
 
 
-def read_piece(file: File, options: ReadOptions) -> Tokens:
+class _Columns(NamedTuple):
+    names: tuple[str, ...]
+
+    def find_places(self, *wanted: object) -> Integers:
+        """From 0, and -1 for a column that is not there."""
+        names = (str(name).upper() for name in wanted)
+        return np.array([self.names.index(n) if n in self.names else -1 for n in names], np.int64)
+
+
+def read_piece(file: File, options: ReadOptions) -> Batches:
     if isinstance(options.token, int) or isinstance(options.tag, int):
-        raise file.error(
-            None,
-            Message(
-                "CoNLL-U's columns go by name: ",
-                Option("token", "form"),
-                " or 'lemma', and ",
-                Option("tag", "upos"),
-                ", 'xpos' or None",
-            ),
+        cause = Message(
+            "CoNLL-U's columns go by name: ",
+            Option("token", "form"),
+            " or 'lemma', and ",
+            Option("tag", "upos"),
+            ", 'xpos' or None",
         )
-    sentences = _sentences(file, options, options.token, options.tag)
-    return Tokens(sentences, file.name, verbatim=False)
+        raise file.error(None, cause)
+    reader = _Reader(file, options)
+    blocks = blocks_of(file, options.codec, longest=LONGEST_TOKEN)
+    return Batches(
+        make_tasks(reader.parse, blocks), file.name, on_workers=file.is_local, finish=reader.finish
+    )
 
 
-def _sentences(
-    file: File, options: ReadOptions, token: str, tag: str | None
-) -> Iterator[list[Token | Break]]:
-    token_place, tag_place = _PLACES[token], _PLACES[tag] if tag else None
-    marks_punctuation = options.text.punctuation != "keep"
-    sentence: list[Token | Break] = []
-    any_specified = any_unspecified = False
-    for number, line in enumerate(read_lines(file, options.codec, _encoding.LONGEST_TOKEN), 1):
-        line = line.strip()
-        if line.startswith("#"):
-            continue
-        fields = line.split("\t")
-        if sentence and (not line or fields[0] == "1"):
-            yield sentence
-            sentence = []
-        if not line:
-            continue
-        if len(fields) != _N_FIELDS or "" in fields[1:5]:
-            raise file.error(
-                number,
-                Message(
-                    f"a word of CoNLL-U has {_N_FIELDS} fields with tabs between them, none "
-                    f"empty; found {sum(map(bool, fields))}. For other columns, use ",
-                    Option("format", "vertical"),
-                ),
+class _Reader:
+    """What one file's tasks share. Each attribute changes in only one of their two turns."""
+
+    def __init__(self, file: File, options: ReadOptions) -> None:
+        self._file, self._options = file, options
+        # Before parsing.
+        self._columns = _Columns(_STANDARD)
+        self._columns_are_known = False
+        # After parsing.
+        self._sentence_has_words = False
+
+    def parse(self, block: Block | None, turns: Turns) -> TokenBatch:
+        lines, options = read_excerpt(block), self._options
+        with turns.take(Step.BEFORE_PARSING):
+            if not self._columns_are_known:
+                self._read_head(lines)
+            columns = self._columns
+        filled = columns.find_places(*_NEVER_EMPTY)
+        places = columns.find_places(options.token, options.tag or "", "FORM", "UPOS")
+        spans, marks, (fault, start, end) = scan_lines(
+            lines.text, len(columns.names), filled[0], filled[filled >= 0], places
+        )
+        for offset, declared in _find_declarations(lines, marks):
+            if declared != columns:
+                cause = "it declares other columns than those above. Divide the file here"
+                raise self._file.error(lines.find_line(offset), cause)
+        if fault:
+            cause = _describe_fault(fault, lines.decode(start, end), columns)
+            raise self._file.error(lines.find_line(start), cause)
+
+        if block is None:
+            marks = np.array([[Mark.BLANK, 0, 0, 0]], np.int64)
+        with turns.take(Step.AFTER_PARSING):
+            document_ends, _, self._sentence_has_words = find_document_ends(
+                marks, len(spans), False, self._sentence_has_words
             )
-        if not fields[0].isdecimal():
-            if _NO_WORD.fullmatch(fields[0]):
-                continue
-            raise file.error(number, f"an ID is like 3, 3-4 or 3.1; found {fields[0][:30]!r}")
-        form, upos, word = fields[1], fields[3], fields[token_place]
-        if word == _UNSPECIFIED != form:
-            word, any_unspecified = form, True
-        else:
-            any_specified = True
-        if marks_punctuation and (
-            is_punctuation(form) if upos == _UNSPECIFIED else upos == "PUNCT"
-        ):
-            sentence.append(Break.PUNCTUATION)
-        elif tag_place is None or fields[tag_place] == _UNSPECIFIED:
-            sentence.append(word)
-        else:
-            sentence.append((word, fields[tag_place]))
-    if any_unspecified and not any_specified:
-        raise file.error(None, Message("it has no lemmas. Read it with ", Option("token", "form")))
-    if sentence:
-        yield sentence
+        text, (starts, ends, tag_lengths), n_unspecified = spell_tokens(
+            lines.text, spans, document_ends, options.text.punctuation != "keep"
+        )
+        return TokenBatch(text, starts, ends, tag_lengths, note=(len(spans), n_unspecified))
+
+    def finish(self, notes: list[Any]) -> None:
+        n_words, n_unspecified = map(sum, zip(*notes, strict=True))
+        if 0 < n_words == n_unspecified:
+            cause = Message("it has no lemmas. Read it with ", Option("token", "form"))
+            raise self._file.error(None, cause)
+
+    def _read_head(self, lines: Excerpt) -> None:
+        """Look for a declaration of the columns above the first word."""
+        no_places = np.full(1, -1, np.int64)
+        _, marks, (any_word, _, _) = scan_lines(lines.text, _NO_WIDTH, -1, no_places[:0], no_places)
+        self._columns_are_known = bool(any_word)
+        for offset, declared in _find_declarations(lines, marks):
+            self._columns, self._columns_are_known = declared, True
+            advice = {"FORM": "", "XPOS": Message(". Read it with ", Option("tag", None))}
+            for name in {"FORM", str(self._options.tag).upper()} & advice.keys():
+                if name not in declared.names:
+                    cause = f"it has no column {name}, only {' '.join(declared.names)[:200]!r}"
+                    raise self._file.error(lines.find_line(offset), Message(cause, advice[name]))
+            return
+
+
+def _find_declarations(lines: Excerpt, marks: Integers) -> Iterator[tuple[int, _Columns]]:
+    for _, _, start, end in marks[marks[:, 0] == Mark.COLUMNS].tolist():
+        yield start, _Columns(tuple(lines.decode(start, end).partition("=")[2].upper().split()))
+
+
+def _describe_fault(fault: LineFault, line: str, columns: _Columns) -> str:
+    fields, width = line.split("\t"), len(columns.names)
+    if fault == LineFault.ID:
+        return f"an ID is like 3, 3-4 or 3.1; found {fields[columns.names.index('ID')][:30]!r}"
+    vertical = Message("For other columns, use ", Option("format", "vertical"))
+    advice: str = vertical
+    if len(fields) == width:
+        advice = "Write _ for a value that is not known"
+    elif len(fields) == 1 and len(line.split()) == width:
+        advice = "Put tabs for the spaces between its fields"
+    elif len(fields) == 1 and " " in line:
+        advice = Message(vertical, " and ", Option("separator", " "))
+    elif fields[0].isdecimal():
+        advice = "For other columns, name them in a first line such as # global.columns = ID FORM"
+    return Message(
+        f"a word of CoNLL-U has {width} fields with tabs between them, none empty; "
+        f"found {sum(map(bool, fields))}. ",
+        advice,
+    )

@@ -1,6 +1,6 @@
 """The options of `read`, checked, and the format that each file has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from .._util import checks
@@ -13,12 +13,12 @@ from ._sources import File
 FORMATS = {
     "text": ("document", "tokenizer"),
     "tagged": ("document", "separator"),
-    "csv": ("column", "separator", "quoted", "tokenizer"),
-    "tsv": ("column", "separator", "quoted", "tokenizer"),
-    "jsonl": ("column", "tokenizer"),
-    "parquet": ("column", "tokenizer"),
+    "csv": ("column", "header", "cells", "separator", "quoted", "tokenizer"),
+    "tsv": ("column", "header", "cells", "separator", "quoted", "tokenizer"),
+    "jsonl": ("column", "cells", "tokenizer"),
+    "parquet": ("column", "cells", "tokenizer"),
     "conllu": ("token", "tag"),
-    "vertical": ("token", "tag"),
+    "vertical": ("token", "tag", "separator"),
 }
 _EXTENSIONS = {
     ".csv": "csv",
@@ -30,7 +30,10 @@ _EXTENSIONS = {
     ".parquet": "parquet",
     ".pq": "parquet",
     ".conllu": "conllu",
+    ".conllup": "conllu",
+    ".cupt": "conllu",
     ".conll": "conllu",
+    ".conllx": "conllu",
     ".vrt": "vertical",
     ".vert": "vertical",
 }
@@ -44,14 +47,16 @@ class ReadOptions:
     format: str | None
     document: str
     codec: str
-    column: str | int | None
+    columns: tuple[str | int, ...]
+    header: int | str | None
+    cells: str
     separator: str | None
     quoted: bool
     token: str | int
     tag: str | int | None
 
     def find_format(self, file: File) -> str:
-        return self.format or _infer_format(file, self.column)
+        return self.format or _infer_format(file, self.columns)
 
 
 def parse_read_options(
@@ -60,7 +65,9 @@ def parse_read_options(
     format: str | None = None,
     document: str = "line",
     encoding: str = "utf-8-sig",
-    column: str | int | None = None,
+    column: str | int | Sequence[str] | Sequence[int] | None = None,
+    header: int | str | None = "infer",
+    cells: str = "infer",
     separator: str | None = None,
     quoted: bool = True,
     token: str | int = "form",
@@ -74,18 +81,21 @@ def parse_read_options(
     if format is not None:
         checks.choice("format", format, FORMATS)
     checks.choice("document", document, ("line", "paragraph", "file"))
-    if not (column is None or isinstance(column, str)):
-        column = _column_number("column", column, "a column's name")
+    columns = _parse_columns(column)
+    header = _parse_header(header, columns)
+    checks.choice("cells", cells, ("infer", "text", "tokens"))
     if not (separator is None or (isinstance(separator, str) and separator)):
         raise TypeError(f"separator must be a character; found {checks.describe(separator)}")
     token = _field("token", token, ("form", "lemma"))
     tag = None if tag is None else _field("tag", tag, ("upos", "xpos"))
 
-    formats = {format or _infer_format(file, column): file for file in reversed(files)}
+    formats = {format or _infer_format(file, columns): file for file in reversed(files)}
     usable = {option for name in formats for option in FORMATS[name]}
     given = {
         "document": document != "line",
-        "column": column is not None,
+        "column": bool(columns),
+        "header": header != "infer",
+        "cells": cells != "infer",
         "separator": separator is not None,
         "quoted": not checks.flag("quoted", quoted),
         "token": token != "form",
@@ -105,6 +115,11 @@ def parse_read_options(
                 )
             )
 
+    separated = {name for name in formats if "separator" in FORMATS[name]}
+    if separated == {"vertical"} and separator not in (None, " ", "\t"):
+        advice = f" must be a space or a tab in a vertical file; found {separator!r}"
+        raise ValueError(Message(Option("separator"), advice))
+
     if formats and "tokenizer" not in usable:
         text = TextOptions(
             tokenizer="whitespace",
@@ -115,13 +130,45 @@ def parse_read_options(
     else:
         text = parse_text_options(tokenizer, lowercase, punctuation, workers)
     codec = parse_encoding(encoding)
-    return ReadOptions(text, format, document, codec, column, separator, quoted, token, tag)
+    return ReadOptions(
+        text, format, document, codec, columns, header, cells, separator, quoted, token, tag
+    )
 
 
-def _infer_format(file: File, column: object) -> str:
+def _parse_columns(column: object) -> tuple[str | int, ...]:
+    if column is None:
+        return ()
+    is_one = isinstance(column, str | bytes | Set) or not isinstance(column, Iterable)
+    columns = tuple(
+        str(one) if isinstance(one, str) else _column_number("column", one, "a column's name")
+        for one in ([column] if is_one else column)  # type: ignore[attr-defined]
+    )
+    if not columns:
+        raise ValueError(Message(Option("column"), " is an empty list; name at least one"))
+    if len(set(map(type, columns))) > 1:
+        advice = f" must be all names or all numbers; found {list(columns)}"
+        raise TypeError(Message(Option("column"), advice))
+    return columns
+
+
+def _parse_header(header: object, columns: tuple[str | int, ...]) -> int | str | None:
+    if header is None:
+        if not (columns and isinstance(columns[0], int)):
+            advice = " needs the column's number, from 1, as in "
+            raise ValueError(Message(Option("header", None), advice, Option("column", 2)))
+        return None
+    if isinstance(header, str) and header == "infer":
+        return header
+    if not checks.is_integer(header):
+        advice = f" must be a line's number, None or 'infer'; found {checks.describe(header)}"
+        raise TypeError(Message(Option("header"), advice))
+    return checks.integer("header", header, 1)
+
+
+def _infer_format(file: File, columns: tuple[str | int, ...]) -> str:
     extensions = file.extensions[:-1] if find_compression(file) else file.extensions
     # Spreadsheets save tab-separated tables as .txt, and standard input has no name.
-    return _EXTENSIONS.get("".join(extensions[-1:]), "text" if column is None else "csv")
+    return _EXTENSIONS.get("".join(extensions[-1:]), "csv" if columns else "text")
 
 
 def _field(name: str, value: object, known: Sequence[str]) -> str | int:

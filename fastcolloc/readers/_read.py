@@ -1,6 +1,6 @@
 """The one way in from files."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import IO, TypeAlias
 
@@ -8,7 +8,7 @@ from .._util.files import PathLike
 from .._util.workers import count_usable_cores
 from ..corpus import Corpus, encode_contents, make_corpus
 from ..encoding import BadTaggedToken, Piece, Tokenizer
-from . import _conllu, _csv, _jsonl, _parquet, _text, _vertical
+from . import _conllu, _csv, _json, _parquet, _text, _vertical
 from ._options import ReadOptions, parse_read_options
 from ._sources import File, list_files
 
@@ -19,7 +19,7 @@ _READERS: dict[str, Callable[[File, ReadOptions], Piece]] = {
     "tagged": _text.read_piece,
     "csv": _csv.read_piece,
     "tsv": _csv.read_piece,
-    "jsonl": _jsonl.read_piece,
+    "jsonl": _json.read_piece,
     "parquet": _parquet.read_piece,
     "conllu": _conllu.read_piece,
     "vertical": _vertical.read_piece,
@@ -34,7 +34,9 @@ def read(
     format: str | None = None,
     document: str = "line",
     encoding: str = "utf-8-sig",
-    column: str | int | None = None,
+    column: str | int | Sequence[str] | Sequence[int] | None = None,
+    header: int | str | None = "infer",
+    cells: str = "infer",
     separator: str | None = None,
     quoted: bool = True,
     token: str | int = "form",
@@ -62,18 +64,26 @@ def read(
         and in a file a blank line is a gap. Hard-wrapped books want one of them.
     encoding : str
         Such as "cp949" or "utf-16". It is never guessed.
-    column : str or int
+    column : str, int, or a list of either
         The column of a table that holds texts or token lists, whatever its case and spaces.
-        Each record is a document. A number, from 1, is for CSV or TSV that has no header.
+        Each record is a document, with a gap between several columns. "meta.text" is a nested
+        field of JSON or Parquet. A number, from 1, is for CSV or TSV that has no header.
+    header : "infer", int or None
+        The line of a CSV or TSV file's header, from 1, or None if it has none. By default it is
+        the first row that has the column's name.
+    cells : "infer", "text" or "tokens"
+        Whether a table's cells hold texts or token lists. By default the first one tells.
     separator : str, optional
         Between a form and its tag, "/" by default; or between the cells of CSV and TSV, by
-        default whichever of comma, semicolon and tab the header has.
+        default whichever of comma, semicolon and tab the header has. In a vertical file, " "
+        divides columns at spaces.
     quoted : bool
         False for CSV or TSV in which a double quote is an ordinary character.
     token : "form", "lemma" or int
     tag : "upos", "xpos", None or int
         The fields of CoNLL-U and vertical files to read. In a vertical file, give columns'
-        numbers, from 1; the names stand for the order word, tag, lemma.
+        numbers, from 1; the names stand for the order word, tag, lemma, unless the file declares
+        another.
     tokenizer, lowercase, punctuation
         As in `Corpus.from_texts`. Tagged text, CoNLL-U and vertical files need no tokenizer, and
         keep their case by default. Token lists in a table are never altered.
@@ -96,6 +106,8 @@ def read(
         document=document,
         encoding=encoding,
         column=column,
+        header=header,
+        cells=cells,
         separator=separator,
         quoted=quoted,
         token=token,

@@ -1,87 +1,166 @@
-"""Vertical files, as CWB, Sketch Engine and TreeTagger have them: one token a line."""
+"""Vertical files, as CWB, Sketch Engine, TreeTagger and CoNLL-2003 have them: a token a line."""
 
-import html
-import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from .. import encoding as _encoding
-from .._kernels.text.breaks import Break
-from .._util.aliases import Token
+import numpy as np
+
+from .._kernels.formats.annotated import Mark, find_document_ends
+from .._kernels.formats.vertical import scan_lines, spell_tokens
+from .._util.aliases import Integers
 from .._util.errors import Message, Option
-from ..encoding import Tokens, is_punctuation
-from ._blocks import read_lines
+from ..encoding import LONGEST_TOKEN, Batches, TokenBatch
+from ._blocks import Block, blocks_of
+from ._excerpts import Excerpt, read_excerpt
 from ._options import ReadOptions
 from ._sources import File
+from ._turns import Step, Turns, make_tasks
 
-# The customary order: word, tag, lemma.
-_COLUMNS: dict[str | int | None, int] = {"form": 1, "upos": 2, "xpos": 2, "lemma": 3}
-_MARKUP = re.compile(r"<(?:[!?].*|/?([^\W\d][\w.:-]*)(?:[^\S\t].*|/)?)>")
-_SENTENCES = {"s", "sentence"}
-# What ends a document in the text outside sentences.
-_BLOCKS = {"p", "paragraph", "head", "u", "text", "doc"}
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
-
-
-def read_piece(file: File, options: ReadOptions) -> Tokens:
-    return Tokens(_documents(_items(file, options)), file.name, verbatim=False)
-
-
-def _documents(items: Iterator[Token | Break]) -> Iterator[Iterable[Token | Break]]:
-    # Lazily, since a file without markup is one document.
-    for first in items:
-        if first is not Break.DOCUMENT_END:
-            yield chain([first], iter(items.__next__, Break.DOCUMENT_END))
+_CUSTOMARY_COLUMNS = ("word", "tag", "lemma")
+# What each field may be called in a file that declares its columns, the best name first.
+_NAMES = {
+    "form": ("word", "form", "token"),
+    "lemma": ("lemma",),
+    "upos": ("upos", "pos", "tag", "postag", "xpos"),
+    "xpos": ("xpos", "tag", "pos", "postag", "upos"),
+}
+# No line has a word at this place, so a scan for it stops at the first token.
+_NOWHERE = -1
 
 
-def _items(file: File, options: ReadOptions) -> Iterator[Token | Break]:
-    token = _COLUMNS.get(options.token) or int(options.token)
-    tag = _COLUMNS.get(options.tag) or int(options.tag or 0)
-    marks_punctuation = options.text.punctuation != "keep"
-    in_sentence = False
-    n_columns = 0
-    for number, line in enumerate(read_lines(file, options.codec, _encoding.LONGEST_TOKEN), 1):
-        stripped = line.strip()
-        if not stripped:
-            if not in_sentence:
-                yield Break.DOCUMENT_END
-            continue
-        if stripped[0] == "<" and (markup := _MARKUP.fullmatch(stripped)):
-            name = (markup[1] or "").lower()
-            if name in _SENTENCES or (name in _BLOCKS and not in_sentence):
-                in_sentence = name in _SENTENCES and stripped[1] != "/" != stripped[-2]
-                yield Break.DOCUMENT_END
-            continue
-        fields = line.split("\t")
-        if not n_columns:
-            n_columns = stripped.count("\t") + 1
-            if n_columns == 1 and " " in stripped:
-                raise file.error(number, "a vertical file has tabs between columns; found spaces")
-            if n_columns == 1 and options.tag == "upos":
-                tag = 0
-        if len(fields) < max(token, tag) or not fields[token - 1].strip():
-            missing = tag if token <= len(fields) < tag else token
-            raise file.error(
-                number,
-                Message(
-                    f"{stripped[:60]!r} has no column {missing}. Give the columns' numbers with ",
-                    Option("token", ...),
-                    " and ",
-                    Option("tag", ...),
-                    ", or ",
-                    Option("tag", None),
-                    " for no tags",
-                ),
+class _Places(NamedTuple):
+    """The columns to read, from 0."""
+
+    word: int
+    tag: int
+    form: int
+
+
+def read_piece(file: File, options: ReadOptions) -> Batches:
+    blocks = blocks_of(file, options.codec, longest=LONGEST_TOKEN)
+    tasks = make_tasks(_Reader(file, options).parse, blocks)
+    return Batches(tasks, file.name, on_workers=file.is_local)
+
+
+class _Reader:
+    """What one file's tasks share. Each attribute changes in only one of their two turns."""
+
+    def __init__(self, file: File, options: ReadOptions) -> None:
+        self._file, self._options = file, options
+        self._at_spaces = options.separator == " "
+        # Before parsing.
+        self._declared: _Places | None = None
+        self._places: _Places | None = None
+        self._head_ends_in_comment = False
+        # After parsing.
+        self._find_comment_line: Callable[[], int] | None = None
+        self._in_sentence = self._has_tokens = False
+
+    def parse(self, block: Block | None, turns: Turns) -> TokenBatch:
+        lines, options = read_excerpt(block), self._options
+        with turns.take(Step.BEFORE_PARSING):
+            if self._places is None:
+                self._read_head(lines)
+            places = self._places or _Places(_NOWHERE, _NOWHERE, _NOWHERE)
+        n_needed = max(places.word, places.tag) + 1
+        scan = partial(
+            scan_lines, lines.text, np.array(places, np.int64), n_needed, self._at_spaces
+        )
+        spans, marks, stop, open_comment = scan(False)
+
+        with turns.take(Step.AFTER_PARSING):
+            # Few blocks start inside a comment, so it is quicker to scan those a second time.
+            if self._find_comment_line is not None:
+                if block is None:
+                    cause = "a comment opens with <!-- and is never closed with -->"
+                    raise self._file.error(self._find_comment_line(), cause)
+                spans, marks, stop, open_comment = scan(True)
+            if open_comment is None:
+                self._find_comment_line = None
+            elif open_comment >= 0:
+                self._find_comment_line = partial(lines.find_line, open_comment)
+            if block is None:
+                marks = np.array([[Mark.SENTENCE_END, 0, 0, 0]], np.int64)
+            document_ends, self._in_sentence, self._has_tokens = find_document_ends(
+                marks, len(spans), self._in_sentence, self._has_tokens
             )
-        word = _unescaped(fields[token - 1])
-        if marks_punctuation and is_punctuation(word):
-            yield Break.PUNCTUATION
-        elif tag and (label := _unescaped(fields[tag - 1])):
-            yield word, label
-        else:
-            yield word
 
+        for offset, declared in self._find_declarations(lines, marks):
+            if declared != (self._declared or places):
+                cause = "it declares other columns than those above. Divide the file here"
+                raise self._file.error(lines.find_line(offset), cause)
+        if stop is not None:
+            cause = self._describe_short_line(lines.decode(*stop), places)
+            raise self._file.error(lines.find_line(stop[0]), cause)
+        text, (starts, ends, tag_lengths) = spell_tokens(
+            lines.text,
+            spans,
+            document_ends,
+            options.text.punctuation != "keep",
+            options.token == "lemma",
+        )
+        return TokenBatch(text, starts, ends, tag_lengths)
 
-def _unescaped(field: str) -> str:
-    field = field.strip()
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), field) if "&" in field else field
+    def _read_head(self, lines: Excerpt) -> None:
+        """Settle the columns, once the first token is found."""
+        _, marks, first_token, open_comment = scan_lines(
+            lines.text, np.array([_NOWHERE], np.int64), 0, False, self._head_ends_in_comment
+        )
+        self._head_ends_in_comment = open_comment is not None
+        for _, declared in self._find_declarations(lines, marks):
+            self._declared = self._declared or declared
+        if first_token is None:
+            return
+        places = self._declared or self._find_places(_CUSTOMARY_COLUMNS)
+        line = lines.decode(*first_token).strip()
+        if "\t" not in line and " " in line and not self._at_spaces:
+            cause = Message(
+                "a vertical file has tabs between columns; found spaces. Read it with ",
+                Option("separator", " "),
+            )
+            raise self._file.error(lines.find_line(first_token[0]), cause)
+        if "\t" not in line and " " not in line and self._options.tag == "upos":
+            places = places._replace(tag=_NOWHERE)
+        self._places = places
+
+    def _find_declarations(self, lines: Excerpt, marks: Integers) -> Iterator[tuple[int, _Places]]:
+        """The places under each <!-- #vrt positional-attributes: word pos --> comment."""
+        for _, _, start, end in marks[marks[:, 0] == Mark.COLUMNS].tolist():
+            listed = lines.decode(start, end).partition(":")[2].partition("-->")[0]
+            # A slash marks a column that holds a set of values.
+            names = tuple(name.rstrip("/") for name in listed.lower().split())
+            places = self._find_places(names)
+            missing = "token" if places.word == _NOWHERE else None
+            if places.tag == _NOWHERE and self._options.tag == "xpos":
+                missing = "tag"
+            if missing:
+                cause = Message(
+                    f"its columns are {' '.join(names)[:200]!r}, of which none is named for ",
+                    Option(missing, getattr(self._options, missing)),
+                    ". Give the column's number, from 1",
+                )
+                raise self._file.error(lines.find_line(start), cause)
+            yield start, places
+
+    def _find_places(self, names: tuple[str, ...]) -> _Places:
+        def find(field: str | int | None) -> int:
+            if not isinstance(field, str):
+                return _NOWHERE if field is None else field - 1
+            known = (names.index(name) for name in _NAMES[field] if name in names)
+            return next(known, 0 if field == "form" else _NOWHERE)
+
+        return _Places(find(self._options.token), find(self._options.tag), find("form"))
+
+    def _describe_short_line(self, line: str, places: _Places) -> Message:
+        n_fields = len(line.split(None if self._at_spaces else "\t"))
+        missing = places.tag if places.word < n_fields <= places.tag else places.word
+        return Message(
+            f"{line.strip()[:60]!r} has no column {missing + 1}. Give the columns' numbers with ",
+            Option("token", ...),
+            " and ",
+            Option("tag", ...),
+            ", or ",
+            Option("tag", None),
+            " for no tags",
+        )

@@ -11,6 +11,9 @@ from fastcolloc.encoding import _cutting
 
 CONLLU = "# a\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\tA\ta\tX\tY\t_\t0\troot\t_\t_\n\n"
 VERTICAL = '<doc id="1">\n<s>\nA&amp;&#65;\tDT\ta\n.\t.\t.\n</s>\n</doc>\n'
+DECLARED = "<!-- #vrt positional-attributes: n word lemma -->\n<!--\n-->\n1\t&#x41;\t<unknown>\n"
+LISTS = "Title\na;b\n[np.str_('\\u0041'), None];[['a' 'N']]\n[];['a' ... 'b']\n"
+ARRAY = '[{"m": {"t": "\\ud83d\\ude00", "x": [{}, true]}, "U": -1e15},\n {"m": null}]'
 TEXT = "One two.\r\n\r\n밤을 먹다\n"
 READINGS = [
     ({"format": "text"}, TEXT),
@@ -29,6 +32,13 @@ READINGS = [
     ({"format": "conllu", "token": "lemma", "tag": "xpos", "lowercase": True}, CONLLU),
     ({"format": "vertical"}, VERTICAL),
     ({"format": "vertical", "token": 3, "tag": None}, VERTICAL),
+    ({"format": "csv", "column": ["a", "b"]}, 'sep=¦\na¦b\nx¦ "y\n""z"\n"a"¦b\n'),
+    ({"format": "csv", "column": [2, 1], "header": 2, "cells": "tokens"}, LISTS),
+    ({"format": "jsonl", "column": ["m.t", "u"]}, ARRAY),
+    ({"format": "jsonl", "column": "t"}, '{"t": "[\'a\\\\x41\']"}\n{"T": "[]", "_t": 1}'),
+    ({"format": "conllu", "token": "lemma"}, "# global.columns = FORM LEMMA\nA\ta\n,\t_\n"),
+    ({"format": "vertical", "token": "lemma"}, DECLARED),
+    ({"format": "vertical", "separator": " ", "tag": 1}, "-DOCSTART- O\n\nEU  N\n. .\n"),
 ]
 ENCODINGS = ("utf-8", "utf-16", "cp949", "utf-8")
 # A name's ending, and what is done to the bytes. Left as they are, they test the decompressor.

@@ -135,12 +135,12 @@ def test_json_lines(read):
         ('{"text": "a"}\n\n{"text": "b', "line 3: it is not JSON"),
         ('{"text": "a"} {"text": "b"}', "line 1: it is not JSON"),
         (' {"text": "a"} \n{"text": "b"},', "line 2: it is not JSON"),
-        ('[{"text": "a"}]', "line 1: .* one whole"),
+        ('{"text": "a"}\n[{"text": "a"}]', "line 2: found .* one whole"),
         ('{"text": "a"}\n{"text": ["b"]}', "line 2: .* but texts above"),
         ('{"text": ["b"]}\n{"text": "a"}', "line 2: .* but token lists above"),
         ('{"text": [1, 2]}', "line 1: .* no text or token list"),
         ('{"text": {"en": "a"}}', "line 1: .* no text or token list"),
-        pytest.param("[" * 100_000, "line 1: it is not JSON", id="deep"),
+        pytest.param('{"a":' + "[" * 100_000, "line 1: it is not JSON", id="deep"),
     ],
 )
 def test_bad_json_lines(read, content, message):
