@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import IO, TypeAlias
 
 from .._util.files import PathLike
-from .._util.workers import count_usable_cores
 from ..corpus import Corpus, encode_contents, make_corpus
 from ..encoding import BadTaggedToken, Piece, Tokenizer
 from . import _conllu, _csv, _json, _parquet, _text, _vertical
@@ -24,8 +23,6 @@ _READERS: dict[str, Callable[[File, ReadOptions], Piece]] = {
     "conllu": _conllu.read_piece,
     "vertical": _vertical.read_piece,
 }
-# The calling thread parses these more slowly than one worker tokenizes them.
-_SLOW_TO_PARSE = {"csv", "tsv", "jsonl"}
 
 
 def read(
@@ -117,9 +114,6 @@ def read(
         punctuation=punctuation,
         workers=workers,
     )
-    if workers is None and _SLOW_TO_PARSE.issuperset(map(options.find_format, files)):
-        # A worker on every core would only take turns with the parser.
-        workers = max(count_usable_cores() - 1, 1)
     pieces = (read_piece(file, options) for file in files)
     try:
         return make_corpus(encode_contents(pieces, options.text, workers, progress, out))

@@ -7,9 +7,9 @@ import io
 import json
 import re
 
-import reference_formats
 import numpy as np
 import pytest
+import reference_formats
 from hypothesis import given
 from hypothesis import strategies as st
 from reference_formats import BadLine
@@ -89,7 +89,9 @@ def test_csv(check, rows, separator, column, quoted, reading):
     text = f"a,b,c,d\n{rows}".replace(",", separator)
 
     def read_naively():
-        return split_cells(reference_formats.read_csv(text, separator, "abcd".index(column), quoted))
+        return split_cells(
+            reference_formats.read_csv(text, separator, "abcd".index(column), quoted)
+        )
 
     options = {"separator": separator, "quoted": quoted, "tokenizer": "whitespace", "header": 1}
     check(text, reading, read_naively, format="csv", column=column, **options)
