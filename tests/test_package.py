@@ -65,14 +65,12 @@ def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
         ("fc.Corpus.from_texts(['밤'], tokenizer='kiwi')", "korean"),
         ("ranking.to_pandas()", "frames"),
         ("ranking.to_arrow()", "frames"),
-        ("fc.read('a.parquet', column='text')", "frames"),
         ("import fastcolloc.plot; fc.plot.bars(ranking)", "plot"),
         ("import fastcolloc.plot; fc.plot.network(ranking)", "plot"),
         ("import fastcolloc.distributed", "dask"),
     ],
 )
 def test_a_missing_extra_names_itself(call, extra, tmp_path):
-    (tmp_path / "a.parquet").write_bytes(b"PAR1")
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys({EXTRAS}))

@@ -54,6 +54,7 @@ class Workers:
         self._progress = progress if progress is None else checks.flag("progress", progress)
         self._started = time.monotonic()
         self._pool: ThreadPoolExecutor | None = None
+        self._pending: deque[Future[Any]] = deque()
         self._bar: Any = None
         self._bar_options: dict[str, Any] = {}
 
@@ -69,6 +70,10 @@ class Workers:
 
     def __exit__(self, *_: object) -> None:
         self.stop[0] = 1
+        # Newest first: a task may wait for an earlier one, so none may run once that is cancelled.
+        while self._pending and self._pending.pop().cancel():
+            pass
+        self._pending.clear()
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
         self._close_bar()
@@ -97,6 +102,7 @@ class Workers:
         if self._pool is None:
             self._pool = ThreadPoolExecutor(self.count, "fastcolloc")
         pending: deque[Future[_Result]] = deque()
+        self._pending = pending
         for task in tasks:
             with _starting_a_thread():
                 pending.append(self._pool.submit(function, task))

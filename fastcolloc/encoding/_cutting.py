@@ -81,6 +81,8 @@ def cut_stream(chunks: Iterable[bytes], cut: Cut, longest: int) -> Iterator[Byte
             if place < 0:
                 # Each search starts over, so waiting for a quarter more keeps the time linear.
                 enough = len(held) + (len(held) - BLOCK_SIZE) // 4
+                if len(held) <= BLOCK_SIZE + longest:
+                    enough = min(enough, BLOCK_SIZE + longest)
                 break
             yield _copy_padded(held, place)
             del held[:place]

@@ -9,7 +9,7 @@ from ..encoding import LONGEST_LINE, Batches, TextBatch, TokenBatch
 from ._blocks import Block, blocks_of
 from ._cells import NO_DOCUMENTS, CellReader, Cells
 from ._csv_header import LINES_SEARCHED, Layout, find_layout
-from ._excerpts import Excerpt, UnfinishedRecord, join_excerpts, read_excerpt
+from ._excerpts import Excerpt, UnfinishedRecord, join_excerpts, read_whole_lines
 from ._options import ReadOptions
 from ._sources import File
 from ._turns import Step, Turns, make_tasks
@@ -50,7 +50,7 @@ class _Reader:
         self._cell_reader = CellReader(options)
 
     def parse(self, block: Block | None, turns: Turns) -> TextBatch | TokenBatch:
-        lines = read_excerpt(block)
+        lines = read_whole_lines(block, self._file, LONGEST_LINE)
         with turns.take(Step.BEFORE_PARSING):
             parts = self._cut_rows(lines, is_last=block is None)
             layout, dialect = self._layout, self._dialect

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._kernels.formats.lines import count_characters
+from .._kernels.formats.lines import count_characters, find_filled_lines
 from .._util.aliases import Bytes
+from ..encoding import long_line_error
 from ._blocks import Block
+from ._sources import File
 
 
 class Excerpt(NamedTuple):
@@ -36,6 +38,17 @@ _NOTHING = Excerpt(np.empty(0, np.uint8), lambda: 1)
 def read_excerpt(block: Block | None) -> Excerpt:
     """A block's text; None, which stands for the end of the file, has none."""
     return _NOTHING if block is None else Excerpt(block.read(), partial(block.line_at, 0))
+
+
+def read_whole_lines(block: Block | None, file: File, longest: int) -> Excerpt:
+    """As `read_excerpt`. Cutting stops an endless line, but lets one pass that is a little long."""
+    lines = read_excerpt(block)
+    if len(lines.text) > longest:
+        spans = find_filled_lines(lines.text)
+        for start, end in spans[spans[:, 1] - spans[:, 0] > longest]:
+            if count_characters(lines.text[start:end]) > longest:
+                raise long_line_error(file.name, lines.find_line(start), longest)
+    return lines
 
 
 def join_excerpts(excerpts: list[Excerpt]) -> Excerpt:

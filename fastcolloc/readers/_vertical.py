@@ -12,7 +12,7 @@ from .._util.aliases import Integers
 from .._util.errors import Message, Option
 from ..encoding import LONGEST_TOKEN, Batches, TokenBatch
 from ._blocks import Block, blocks_of
-from ._excerpts import Excerpt, read_excerpt
+from ._excerpts import Excerpt, read_whole_lines
 from ._options import ReadOptions
 from ._sources import File
 from ._turns import Step, Turns, make_tasks
@@ -58,7 +58,7 @@ class _Reader:
         self._in_sentence = self._has_tokens = False
 
     def parse(self, block: Block | None, turns: Turns) -> TokenBatch:
-        lines, options = read_excerpt(block), self._options
+        lines, options = read_whole_lines(block, self._file, LONGEST_TOKEN), self._options
         with turns.take(Step.BEFORE_PARSING):
             if self._places is None:
                 self._read_head(lines)

@@ -98,8 +98,8 @@ def test_the_longest_token(tmp_path):
 )
 def test_the_longest_line(name, head, line, tmp_path):
     text = "x" * (2000 - len(line.format("")))
-    limits = {"LONGEST_LINE": 2000}
-    with tiny_blocks(64), mock.patch.multiple(fc.encoding, **limits):
+    reader = fc.readers._csv if name == "a.csv" else fc.readers._json
+    with tiny_blocks(64), mock.patch.object(reader, "LONGEST_LINE", 2000):
         (tmp_path / name).write_text(head + (line.format(text) + "\n") * 3)
         assert list(fc.read(tmp_path / name, column="text")) == [[text]] * 3
         (tmp_path / name).write_text(head + line.format(text + "x"))

@@ -268,4 +268,6 @@ def test_files_and_options_pickle_and_a_stream_may_stand_for_a_file():
     files = list_files(write("a.csv", "text\nstored"))
     (file,), options = pickle.loads(pickle.dumps((files, parse_read_options(files, column="text"))))
     piece = read_piece(file, options, io.BytesIO(b"text\ngiven"))
-    assert (list(piece.texts), piece.source) == (["given"], "a.csv")
+    batches = [task() for task in piece.tasks]
+    texts = [bytes(b.text[i:j]) for b in batches for i, j in zip(b.starts, b.ends, strict=True)]
+    assert (texts, piece.source) == ([b"given"], "a.csv")

@@ -152,9 +152,10 @@ def test_of_two_spellings_of_a_key_the_one_above_is_kept(read):
         read('{"text": "a"}\n' + both, "a.jsonl")
 
 
-def test_records_with_many_keys(read):
+def test_records_with_many_keys():
     lines = (json.dumps({f"k{i}": 0 for i in range(n, n + 300)} | {"text": n}) for n in (0, 7, 900))
-    assert read("\n".join(lines), "a.jsonl") == [["0"], ["7"], ["900"]]
+    stream = io.BytesIO("\n".join(lines).encode())
+    assert list(fc.read(stream, format="jsonl", column="text")) == [["0"], ["7"], ["900"]]
 
 
 @pytest.mark.parametrize(
