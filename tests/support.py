@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fastcolloc._util import arrays
 from fastcolloc._util import workers as threads
 from fastcolloc.analysis import _phrase_score, _phrase_sweep
-from fastcolloc.corpus import _contents
+from fastcolloc.corpus import _select
 from fastcolloc.counts import (
     _count_subpatterns,
     _ngram_passes,
@@ -70,7 +70,7 @@ def tiny_blocks(size):
     ]
     with ExitStack() as stack:
         # With an odd size, every sub-corpus counts only the words that it has.
-        stack.enter_context(mock.patch.object(_contents, "SMALL_PART", size % 2 * 10**9))
+        stack.enter_context(mock.patch.object(_select, "SMALL_PART", size % 2 * 10**9))
         for module, name in sizes:
             stack.enter_context(mock.patch.object(module, name, size))
         yield

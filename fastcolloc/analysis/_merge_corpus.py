@@ -8,6 +8,7 @@ from .._util.arrays import blocks
 from .._util.workers import Workers
 from ..corpus import (
     Corpus,
+    Merges,
     changed_ids_error,
     get_contents,
     get_spellings,
@@ -16,19 +17,19 @@ from ..corpus import (
     renumber_words,
     rewrite_tokens,
 )
-from ..encoding import Spellings, merge_spellings
+from ..encoding import Spellings, merge_spellings, spell_tokens
 
 _IDS_AT_A_TIME = 1 << 18
 
 
 def merge_matches(
-    corpus: Corpus, matches: Array, words: Spellings, delimiter: str, workers: Workers
+    corpus: Corpus, matches: Array, words: Spellings, delimiter: str, tag: str, workers: Workers
 ) -> Corpus:
     """`words` are those of the phrases, which may know of tags that the corpus does not."""
     old = get_spellings(corpus.vocabulary)
     row_of_match, rows = _find_distinct_rows(corpus, matches)
     n_matches = np.bincount(row_of_match, minlength=len(rows))
-    phrases = old.with_tags_of(words).join_rows(rows, delimiter)
+    phrases = _join_phrases(old.with_tags_of(words), rows, delimiter, tag)
     spellings, (_, phrase_ids) = merge_spellings([old, phrases])
 
     counts = np.zeros(len(spellings), np.int64)
@@ -41,11 +42,21 @@ def merge_matches(
     vocabulary, new_ids = renumber_words(spellings, counts, counts > 0, fixed=fixed)
 
     starts, replacements = matches["start"], new_ids[phrase_ids][row_of_match]
-    merges = np.stack([starts, starts + matches["length"], replacements], axis=1)
+    runs = np.stack([starts, starts + matches["length"], replacements], axis=1)
+    merges = Merges(runs, delimiter, tags_from_first=tag == "first")
     contents = get_contents(corpus)
     return make_corpus(
         rewrite_tokens(contents, vocabulary, new_ids[: len(old)], workers, merges=merges)
     )
+
+
+def _join_phrases(words: Spellings, rows: Ids, delimiter: str, tag: str) -> Spellings:
+    joined = words.join_rows(rows, delimiter)
+    if tag not in ("first", "last"):
+        return joined.add_tags(spell_tokens([tag])[0], np.zeros(len(rows), np.int32))
+    slots = 0 if tag == "first" else np.count_nonzero(rows >= 0, axis=1) - 1
+    givers = rows[np.arange(len(rows)), slots]
+    return joined.add_tags(words.tags, np.where(words.is_tagged(givers), givers, np.int32(-1)))
 
 
 def _find_distinct_rows(corpus: Corpus, matches: Array) -> tuple[Ids, Ids]:

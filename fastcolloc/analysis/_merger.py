@@ -26,7 +26,7 @@ POLICIES = ("best", "longest", "leftmost")
 class PhraseMerger(Storable):
     """Joins the words of known phrases into single tokens.
 
-    Tagged words merge to their joined forms under the last one's tag. A bare form in a phrase
+    Tagged words merge to their joined forms under one tag. A bare form in a phrase
     matches that form under every tag. No phrase reaches across a gap or the end of a document,
     and all other tokens pass through as they are. `len(merger)` is the number of phrases.
 
@@ -39,6 +39,8 @@ class PhraseMerger(Storable):
         and of two as long the earlier; or the first to start, and the longest there.
     delimiter : str
         What goes between the words. It may be empty.
+    tag : "last", "first" or a tag
+        Whose tag a merged word has, or a tag such as "NNG" for every merged word.
 
     Examples
     --------
@@ -52,6 +54,7 @@ class PhraseMerger(Storable):
     _phrases: Ids
     _policy: str
     _delimiter: str
+    _tag: str
     _finder: PhraseFinder
 
     def __init__(
@@ -60,8 +63,9 @@ class PhraseMerger(Storable):
         *,
         policy: str = "best",
         delimiter: str = "_",
+        tag: str = "last",
     ) -> None:
-        self._set_up(*_encode_phrases(phrases), policy, delimiter)
+        self._set_up(*_encode_phrases(phrases), policy, delimiter, tag)
 
     @classmethod
     def _of(cls, words: Record, phrases: Ids, policy: str, delimiter: str) -> "PhraseMerger":
@@ -69,21 +73,33 @@ class PhraseMerger(Storable):
         settings = {"policy": policy, "delimiter": delimiter}
         return restore(cls, words | Record({"phrases": phrases}, settings))
 
-    def _set_up(self, spellings: Spellings, phrases: Ids, policy: str, delimiter: str) -> None:
+    def _set_up(
+        self, spellings: Spellings, phrases: Ids, policy: str, delimiter: str, tag: str
+    ) -> None:
         self._policy = checks.choice("policy", policy, POLICIES)
         if not isinstance(delimiter, str):
             raise TypeError(f"delimiter must be a str; found {checks.describe(delimiter)}")
+        if not (isinstance(tag, str) and tag):
+            raise TypeError(
+                f"tag must be 'last', 'first' or a tag such as 'NNG'; found {checks.describe(tag)}"
+            )
+        self._tag = tag
         _check_rows(phrases, len(spellings))
         self._spellings, self._phrases, self._delimiter = spellings, phrases, delimiter
         if policy != "best":
             phrases = phrases[np.argsort((phrases < 0).sum(axis=1), kind="stable")]
-        join = partial(_join_tokens, spellings, delimiter)
+        join = partial(_join_tokens, spellings, delimiter, tag)
         self._finder = PhraseFinder(spellings.table, phrases, policy == "leftmost", _as_pair, join)
 
     @property
     def policy(self) -> str:
         """The rule for phrases that overlap."""
         return self._policy
+
+    @property
+    def tag(self) -> str:
+        """Whose tag a merged word has, or that tag."""
+        return self._tag
 
     @property
     def delimiter(self) -> str:
@@ -135,7 +151,9 @@ class PhraseMerger(Storable):
             return self._merge_each(iterate_documents(documents))
         with Workers(workers, progress, len(documents.ids)) as threads:
             matches = find_listed_phrases(documents, self._finder, self._spellings, threads)
-            return merge_matches(documents, matches, self._spellings, self._delimiter, threads)
+            return merge_matches(
+                documents, matches, self._spellings, self._delimiter, self._tag, threads
+            )
 
     @overload
     def spans(
@@ -184,19 +202,24 @@ class PhraseMerger(Storable):
     def __repr__(self) -> str:
         return (
             f"<PhraseMerger of {len(self):,} phrases, policy={self._policy!r}, "
-            f"delimiter={self._delimiter!r}>"
+            f"delimiter={self._delimiter!r}{'' if self._tag == 'last' else f', tag={self._tag!r}'}>"
         )
 
     def _to_record(self) -> Record:
         settings = {"policy": self._policy, "delimiter": self._delimiter}
-        return self._spellings.to_record() | Record({"phrases": self._phrases}, settings)
+        record = self._spellings.to_record() | Record({"phrases": self._phrases}, settings)
+        return record if self._tag == "last" else record | Record({}, {"tag": self._tag}, version=2)
 
     def _read_record(self, record: Record) -> None:
         record.verify_checksums()
         words, phrases = read_spellings(record), record.get_array("phrases", np.int32, [None, None])
         with record.parsing():
             self._set_up(
-                words, phrases, record.attributes["policy"], record.attributes["delimiter"]
+                words,
+                phrases,
+                record.attributes["policy"],
+                record.attributes["delimiter"],
+                record.attributes.get("tag", "last"),
             )
 
     def _merge_each(self, documents: Documents) -> Iterator[list[Any]]:
@@ -287,22 +310,22 @@ def _as_pair(token: object) -> tuple[str, str]:
     )
 
 
-def _join_tokens(words: Spellings, delimiter: str, tokens: list[Any]) -> Token:
+def _join_tokens(words: Spellings, delimiter: str, tag: str, tokens: list[Any]) -> Token:
     """The token that replaces these. A plain str has a tag only if the phrases say so."""
 
-    def strip_tag(token: Any) -> str:
+    def split_tag(token: Any) -> tuple[str, str | None]:
         if not isinstance(token, str):
-            return _as_pair(token)[0]
-        if isinstance(token, TaggedWord):
-            return token.split_tag()[0]
-        if not words.has_tags:
-            return token
-        word = words.table.get(token.encode("utf-8", "surrogatepass"))
-        return words.forms.strings(np.array([word]))[0]
+            return _as_pair(token)
+        if words.has_tags and not isinstance(token, TaggedWord):
+            (token,) = words.words(
+                np.array([words.table.get(token.encode("utf-8", "surrogatepass"))])
+            )
+        return token.split_tag() if isinstance(token, TaggedWord) else (token, None)
 
-    forms = [*map(strip_tag, tokens[:-1])]
-    if isinstance(last := tokens[-1], str):
-        joined = delimiter.join([*forms, last])
-        return TaggedWord(joined, last.tag_size) if isinstance(last, TaggedWord) else joined
-    form, tag = _as_pair(last)
-    return delimiter.join([*forms, form]), tag
+    forms, tags = zip(*map(split_tag, tokens), strict=True)
+    joined, own_tag = delimiter.join(forms), {"first": tags[0], "last": tags[-1]}.get(tag, tag)
+    if own_tag is None:
+        return joined
+    if not isinstance(tokens[-1], str):
+        return joined, own_tag
+    return TaggedWord(f"{joined}/{own_tag}", len(own_tag.encode("utf-8", "surrogatepass")) + 1)

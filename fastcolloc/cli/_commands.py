@@ -115,7 +115,8 @@ def merge(args: Namespace) -> None:
         corpus = load_corpus(args)
         marks = filter(is_punctuation, corpus.vocabulary.forms)
         phrases = query.ranking(corpus, counts, without=marks)
-    merger = analysis.PhraseMerger(phrases, **given(args, "policy", "delimiter"))
+    tag = getattr(args, "merged_tag", "last")
+    merger = analysis.PhraseMerger(phrases, tag=tag, **given(args, "policy", "delimiter"))
     _output.write_documents(merger.merge_all(corpus, **given(args, *RUNNING)), args)
 
 

@@ -180,6 +180,7 @@ def merging(parser: ArgumentParser) -> None:
     )
     add("--policy", choices=POLICIES, help="which of two overlapping phrases wins (best)")
     add("--delimiter", metavar="TEXT", help="between a phrase's words (_)")
+    add("--merged-tag", metavar="TAG", help="last, first, or a tag for every merged word (last)")
 
 
 def output(description: str, *, required: bool = False) -> Callable[[ArgumentParser], object]:

@@ -1,11 +1,29 @@
-"""Words and documents as arrays of integers."""
+"""Words and documents as arrays of integers, and the text and annotation beside them."""
 
 from .._kernels.text.tagged_word import TaggedWord
+from ..storage import publish as _publish
+from ._access import (
+    compact_corpus,
+    concatenate_corpora,
+    extract_text,
+    get_heads,
+    get_layer,
+    has_text,
+    parse_groups,
+)
 from ._building import encode_contents
-from ._contents import Contents, count_ids, rewrite_into, rewrite_tokens
-from ._corpus import Corpus, compact_corpus, concatenate_corpora, get_contents, make_corpus
+from ._column_types import convert_column, infer_column
+from ._contents import Contents
+from ._corpus import Corpus, get_contents, make_corpus, require_text
 from ._drop import check_word_limits, plan_drop
+from ._groups import PERIODS, Groups, check_every
+from ._layers import Layer
+from ._metadata import MetaColumn, TextColumn, take_column
 from ._named_words import find_named_words, select_tags, select_words, warn_of_unknown_tags
+from ._rewrite import Merges, rewrite_into, rewrite_tokens
+from ._select import count_ids, select_documents
+from ._text import KeptText
+from ._token_lists import TokenLists
 from ._vocabulary import (
     Vocabulary,
     WordsInUse,
@@ -26,37 +44,58 @@ from ._vocabulary import (
 )
 
 __all__ = [
+    "PERIODS",
     "Contents",
     "Corpus",
+    "Groups",
+    "KeptText",
+    "Layer",
+    "Merges",
+    "MetaColumn",
     "TaggedWord",
+    "TextColumn",
+    "TokenLists",
     "Vocabulary",
     "WordsInUse",
     "changed_ids_error",
+    "check_every",
     "check_word_limits",
     "compact_corpus",
     "concatenate_corpora",
+    "convert_column",
     "count_ids",
     "count_tokens",
     "decode_ids",
     "encode_contents",
     "explain_unknown_word",
+    "extract_text",
     "find_named_words",
     "find_word",
     "get_contents",
+    "get_heads",
+    "get_layer",
     "get_spellings",
     "get_words_in_use",
     "has_fixed_ids",
+    "has_text",
+    "infer_column",
     "make_corpus",
     "make_vocabulary",
+    "parse_groups",
     "parse_word_list",
     "plan_drop",
     "read_vocabulary",
     "renumber_words",
+    "require_text",
     "rewrite_into",
     "rewrite_tokens",
+    "select_documents",
     "select_tags",
     "select_words",
+    "take_column",
     "unite_vocabularies",
     "vocabulary_to_record",
     "warn_of_unknown_tags",
 ]
+
+_publish(globals(), "TokenLists")

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from .._util import checks
 from .._util.aliases import Array, Documents, Ids, Integers
 from .._util.arrays import read_only, split_evenly
+from .._util.errors import Message, Option
 from .._util.files import PathLike
 from .._util.workers import Workers
 from ..encoding import (
-    MemorySink,
     TextOptions,
     Tokenizer,
     Tokens,
@@ -26,18 +26,19 @@ from ..encoding import (
 )
 from ..storage import Record, Storable, saved_as
 from ._building import encode_contents
-from ._contents import (
-    KIND,
-    Contents,
-    finish_contents,
-    rewrite_into,
-    rewrite_tokens,
-    select_documents,
-)
+from ._column_types import convert_column, list_table_columns
+from ._contents import KIND, Contents, read_contents
 from ._drop import plan_drop
 from ._given_ids import adopt_ids
-from ._loading import read_contents
-from ._vocabulary import Vocabulary, count_tokens, decode_ids, get_words_in_use, unite_vocabularies
+from ._groups import group_documents
+from ._metadata import Metadata
+from ._rewrite import rewrite_tokens
+from ._select import select_documents
+from ._spacy import convert_spacy_documents
+from ._text import KeptText
+from ._token_lists import TokenLists
+from ._views import list_layers, view_layer
+from ._vocabulary import Vocabulary, count_tokens, decode_ids
 
 _TOKENS_AT_A_TIME = 1 << 16
 
@@ -52,7 +53,8 @@ class Corpus(Storable):
 
     Make one with `from_texts`, `from_tokens`, `from_ids` or `fastcolloc.read`. `corpus[i]` is a
     list of words, with None for a gap. A slice, a boolean mask or an array of indices gives a
-    sub-corpus with the same ids and its own word counts.
+    sub-corpus with the same ids and its own word counts. A corpus may also keep its original
+    `text`, metadata in `meta`, and `layers` of annotation. They follow it through every operation.
 
     Examples
     --------
@@ -155,6 +157,29 @@ class Corpus(Storable):
         with open_sink(out) as sink:
             return make_corpus(adopt_ids(ids, offsets, separator, vocabulary, sink))
 
+    @classmethod
+    def from_spacy(
+        cls,
+        docs: Iterable[Any],
+        *,
+        token: str = "form",
+        tag: str | None = "upos",
+        punctuation: str = "gap",
+    ) -> "Corpus":
+        """Take spaCy's documents, with their text and whatever layers the pipeline gave them.
+
+        Parameters
+        ----------
+        docs : iterable of Doc or Span
+            Such as `nlp.pipe(texts)`, or `doc.sents` for a document a sentence.
+        token : "form" or "lemma"
+        tag : "upos", "xpos" or None
+            The layers that make the words. Without a tagger there are no tags.
+        punctuation : "gap", "drop" or "keep"
+            As in `from_texts`. Tokens of white space are always left out.
+        """
+        return make_corpus(convert_spacy_documents(docs, token, tag, punctuation))
+
     @property
     def ids(self) -> Ids:
         """The ids of all documents, end to end."""
@@ -182,6 +207,116 @@ class Corpus(Storable):
             return None
         names, offsets = sources
         return read_only(np.repeat(np.array(names, object), np.diff(offsets)))
+
+    @cached_property
+    def meta(self) -> Mapping[str, Array]:
+        """Each column of metadata by name: an array with one value for each document.
+
+        The values are str, int, float, bool or datetime64. A missing one is "", NaN or NaT.
+        """
+        return Metadata(get_contents(self).meta)
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        """The names of the layers: "word", "tag" if there are tags, and any that were kept."""
+        return list_layers(get_contents(self))
+
+    def text(self, document: int, start: int | None = None, end: int | None = None) -> str:
+        """The original text of a document, or of some of its tokens. Needs `keep_text=True`.
+
+        Parameters
+        ----------
+        document : int
+        start, end : int, optional
+            Give the text of `corpus[document][start:end]`.
+        """
+        text, document = require_text(self, "corpus.text"), self._check_document(document)
+        if start is None and end is None:
+            first_byte, last_byte = text.bounds[document]
+        else:
+            for name, place in (("start", start), ("end", end)):
+                if place is not None and not checks.is_integer(place):
+                    raise TypeError(
+                        f"{name} must be a token's place; found {checks.describe(place)}"
+                    )
+            run = range(*self.offsets[document : document + 2])[start:end]
+            spans = text.open_spans(self.offsets)
+            (first_byte,), (last_byte,) = spans.locate(np.array([run.start]), np.array([run.stop]))
+        return text.data[first_byte:last_byte].tobytes().decode("utf-8", "surrogatepass")
+
+    def with_meta(self, table: Any = None, /, **columns: Any) -> "Corpus":
+        """The corpus with more columns of metadata, which replace any of the same names.
+
+        Parameters
+        ----------
+        table : mapping or data frame, optional
+            Its rows are taken in their order, whatever its index.
+        **columns : list or array
+            One value for each document: text, numbers, booleans or dates.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_texts(["old news", "fresh news"]).with_meta(year=[1999, 2024])
+        >>> list(corpus[corpus.meta["year"] > 2000])
+        [['fresh', 'news']]
+        """
+        given = ({} if table is None else list_table_columns(table)) | columns
+        added = {name: convert_column(name, values, len(self)) for name, values in given.items()}
+        contents = get_contents(self)
+        return make_corpus(replace(contents, meta={**contents.meta, **added}))
+
+    def group(self, by: str | ArrayLike, every: float | str | None = None) -> "Corpus":
+        """One document for each label, in rising order, with a gap where documents were joined.
+
+        Columns of metadata that are constant within each group stay. Documents whose label is
+        missing are left out, with a warning.
+
+        Parameters
+        ----------
+        by : str or array
+            A column of metadata, "source" or "document"; or a label for each document, which
+            becomes the column "group".
+        every : number, "day", "week", "month", "quarter" or "year", optional
+            Put numbers or dates in bins, each labelled by its start: 10 makes decades of years.
+
+        Examples
+        --------
+        >>> corpus = Corpus.from_texts(["a", "b", "c"]).with_meta(year=[2001, 1995, 2009])
+        >>> decades = corpus.group("year", every=10)
+        >>> list(decades), decades.meta["year"].tolist()
+        ([['b'], ['a', None, 'c']], [1990, 2000])
+        """
+        return make_corpus(group_documents(get_contents(self), by, every))
+
+    def view(self, layer: str, tag: str | None = None, lowercase: bool = False) -> "Corpus":
+        """The same positions, text and metadata, with the values of a layer as the words.
+
+        Parameters
+        ----------
+        layer : str
+            One of `layers`. "word" strips the tags of a tagged corpus.
+        tag : str, optional
+            The layer that tags the new words.
+        lowercase : bool
+
+        Examples
+        --------
+        >>> Corpus.from_tokens([[("Green", "JJ"), ("tea", "NN")]]).view("word", lowercase=True)[0]
+        ['green', 'tea']
+        """
+        return make_corpus(view_layer(get_contents(self), layer, tag, lowercase))
+
+    def to_lists(self, *, tags: bool = True) -> Sequence[list[str]]:
+        """Each document as a list of words without gaps, for gensim, tomotopy and scikit-learn.
+
+        The lists are made as they are read, which can be done any number of times.
+
+        Parameters
+        ----------
+        tags : bool
+            False leaves the tags out.
+        """
+        return TokenLists(self.vocabulary, self.ids, self.offsets, checks.flag("tags", tags))
 
     def drop(
         self,
@@ -232,9 +367,7 @@ class Corpus(Storable):
     def __getitem__(self, index: slice | Array | list[bool] | list[int]) -> "Corpus": ...
     def __getitem__(self, index: Any) -> "list[str | None] | Corpus":
         if checks.is_integer(index):
-            if not -len(self) <= index < len(self):
-                raise IndexError(f"document {index} is outside a corpus of {len(self):,}")
-            first = int(index) % len(self)
+            first = self._check_document(index)
             return next(self._decode_documents(first, first + 1))
         if isinstance(index, slice):
             return self._select(np.arange(*index.indices(len(self))))
@@ -265,6 +398,13 @@ class Corpus(Storable):
         words = decode_ids(self.vocabulary, self.ids[offsets[0] : offsets[-1]]).tolist()
         return (words[start:end] for start, end in pairwise((offsets - offsets[0]).tolist()))
 
+    def _check_document(self, index: Any) -> int:
+        if not checks.is_integer(index):
+            raise TypeError(f"document must be a number; found {checks.describe(index)}")
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"document {index} is outside a corpus of {len(self):,}")
+        return int(index) % len(self)
+
     def _select(self, documents: Integers) -> "Corpus":
         return make_corpus(select_documents(get_contents(self), documents))
 
@@ -287,21 +427,13 @@ def get_contents(corpus: Corpus) -> Contents:
     return contents
 
 
-def compact_corpus(corpus: Corpus) -> Corpus:
-    """The corpus in the ids of its words in use. That is itself, unless it is a small part."""
-    in_use = get_words_in_use(corpus.vocabulary)
-    if in_use.whole_ids is None:
-        return corpus
-    ids = in_use.from_whole(corpus.ids)
-    return make_corpus(replace(get_contents(corpus), ids=ids, vocabulary=in_use.vocabulary))
-
-
-def concatenate_corpora(corpora: Sequence[Corpus], workers: Workers) -> Corpus:
-    """The documents of one after another, over one vocabulary."""
-    vocabulary, new_ids = unite_vocabularies([corpus.vocabulary for corpus in corpora])
-    sink, n_written = MemorySink(), 0
-    sink.start(sum(len(corpus.ids) for corpus in corpora))
-    for corpus, ids in zip(map(compact_corpus, corpora), new_ids, strict=True):
-        rewrite_into(sink, corpus.ids, corpus.offsets, ids, workers, n_written=n_written)
-        n_written += len(corpus.ids)
-    return make_corpus(finish_contents(sink, vocabulary))
+def require_text(corpus: Corpus, purpose: str | Option) -> KeptText:
+    if (text := get_contents(corpus).text) is None:
+        raise ValueError(
+            Message(
+                purpose,
+                " needs the original text, which this corpus has not kept. Read it with ",
+                Option("keep_text", True),
+            )
+        )
+    return text

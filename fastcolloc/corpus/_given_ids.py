@@ -9,7 +9,8 @@ from .._util import checks
 from .._util.aliases import Array, Integers
 from .._util.arrays import blocks
 from ..encoding import MemorySink, NumberSpellings, Sink
-from ._contents import Contents, count_ids, finish_contents
+from ._contents import Contents, finish_contents
+from ._select import count_ids
 from ._vocabulary import make_vocabulary, parse_word_list
 
 LARGEST_ID = 2**31 - 2

@@ -23,7 +23,7 @@ from ._pieces import Piece, RunningText, Texts, Tokens, make_texts_piece
 from ._sinks import FileSink, MemorySink, Sink, open_sink
 from ._spellings import NumberSpellings, Spellings, merge_spellings, number_by_count, read_spellings
 from ._tokenizers import BadTaggedToken, TextOptions, Tokenizer, is_punctuation, parse_text_options
-from ._tokens import check_document, collect_spellings, refuse_text, spell_tokens
+from ._tokens import check_document, collect_spellings, refuse_text, respell_words, spell_tokens
 
 __all__ = [
     "LONGEST_LINE",
@@ -71,5 +71,6 @@ __all__ = [
     "parse_text_options",
     "read_spellings",
     "refuse_text",
+    "respell_words",
     "spell_tokens",
 ]

@@ -8,8 +8,9 @@ from tempfile import TemporaryFile
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
-from .._util.aliases import Ids, Integers
+from .._util.aliases import Array, Ids, Integers
 from .._util.arrays import BLOCK
 from .._util.files import PathLike, check_path
 from ..storage import ArrayFile, Record, open_writer
@@ -26,6 +27,10 @@ class MemorySink:
 
     def open_spool(self) -> MemorySpool:
         return MemorySpool()
+
+    def allocate(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
+        """Room for a column of the corpus."""
+        return np.empty(shape, dtype)
 
     def start(self, most_ids: int) -> None:
         self._ids = np.empty(most_ids, np.int32)
@@ -58,6 +63,16 @@ class FileSink:
     def open_spool(self) -> FileSpool:
         return FileSpool(self._stack.enter_context(TemporaryFile(dir=self._folder)))
 
+    def allocate(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> Array:
+        """Room for a column of the corpus, on disk until `finish` copies it to the file."""
+        if not (n_bytes := int(np.prod(shape)) * np.dtype(dtype).itemsize):
+            return np.empty(shape, dtype)
+        with TemporaryFile(dir=self._folder) as file:
+            if hasattr(os, "posix_fallocate"):
+                # Or a full disk would end the process when a page is first written.
+                os.posix_fallocate(file.fileno(), 0, n_bytes)
+            return np.asarray(np.memmap(file, dtype, "w+", shape=shape))
+
     def start(self, most_ids: int) -> None:
         self.append(np.empty(0, np.int32), np.zeros(1, np.int64))
 
@@ -69,6 +84,11 @@ class FileSink:
         """The file and its checksums are written in order, so nothing is left for later."""
         self.append(ids, ends)
         return lambda: None
+
+    def read_offsets(self) -> Integers:
+        """The offsets of the documents so far, mapped from the disk."""
+        self._ends.flush()
+        return np.asarray(np.memmap(self._ends, np.int64, "r"))
 
     def finish(self, kind: str, rest: Record) -> ArrayFile:
         """Write the offsets and the rest of the corpus, and map the file."""

@@ -137,23 +137,32 @@ class Spellings:
             tag_sizes = np.where(self._tag_sizes > 0, self._tag_sizes, tag_sizes)
         return Spellings(self.text, self.offsets, tag_sizes)
 
-    def join_rows(self, rows: Ids, delimiter: str) -> "Spellings":
-        """For each padded row of ids, one word: its forms joined, under its last word's tag."""
-        glue = np.frombuffer(delimiter.encode("utf-8", "surrogatepass"), np.uint8)
-        ids = rows[rows >= 0]
-        row_offsets = cumulative_offsets((rows >= 0).sum(axis=1))
-        lasts = row_offsets[1:] - 1
-        tag_sizes = (
-            np.zeros(len(ids), np.int64) if self._tag_sizes is None else self._tag_sizes[ids]
-        )
-        # Two pieces a word: its form and the delimiter or, for a last word, its form and its tag.
-        starts = np.stack([self.offsets[ids], np.full(len(ids), len(self.text))], axis=1)
-        ends = np.stack([self.offsets[ids + 1] - tag_sizes, starts[:, 1] + len(glue)], axis=1)
-        starts[lasts, 1], ends[lasts, 1] = ends[lasts, 0], self.offsets[ids[lasts] + 1]
-        source = np.concatenate([self.text, glue])
+    def add_tags(self, tags: "Spellings", places: Ids) -> "Spellings":
+        """These untagged words, word i with the tag tags[places[i]], or with none for -1."""
+        has_tag, slash = places >= 0, len(self.text)
+        tag_offsets = np.append(tags.offsets, tags.offsets[-1]) + slash + 1
+        # Three pieces a word: its form, the slash and its tag. The place -1 gives an empty tag.
+        tag_starts = tag_offsets[places]
+        tag_ends = np.where(has_tag, tag_offsets[places + 1], tag_starts)
+        starts = np.stack([self.offsets[:-1], np.full(len(self), slash), tag_starts], axis=1)
+        ends = np.stack([self.offsets[1:], slash + has_tag, tag_ends], axis=1)
+        source = np.concatenate([self.text, np.array([ord("/")], np.uint8), tags.text])
         text, offsets = packed_words.gather(source, starts.ravel(), ends.ravel())
-        new_sizes = tag_sizes[lasts] if tag_sizes[lasts].any() else None
-        return Spellings(text, offsets[2 * row_offsets], new_sizes)
+        tag_sizes = has_tag + tag_ends - tag_starts if has_tag.any() else None
+        return Spellings(text, offsets[::3].copy(), tag_sizes)
+
+    def join_rows(self, rows: Ids, delimiter: str) -> "Spellings":
+        """For each row of ids, padded with -1, one untagged word: its forms joined."""
+        forms, ids = self.forms, rows[rows >= 0]
+        glue = np.frombuffer(delimiter.encode("utf-8", "surrogatepass"), np.uint8)
+        row_offsets = cumulative_offsets((rows >= 0).sum(axis=1))
+        # Two pieces a word: its form, and the delimiter unless the word is the last of its row.
+        starts = np.stack([forms.offsets[ids], np.full(len(ids), len(forms.text))], axis=1)
+        ends = np.stack([forms.offsets[ids + 1], starts[:, 1] + len(glue)], axis=1)
+        ends[row_offsets[1:][np.diff(row_offsets) > 0] - 1, 1] = len(forms.text)
+        source = np.concatenate([forms.text, glue])
+        text, offsets = packed_words.gather(source, starts.ravel(), ends.ravel())
+        return Spellings(text, offsets[2 * row_offsets])
 
     def to_record(self) -> Record:
         return Record(

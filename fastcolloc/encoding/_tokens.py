@@ -10,6 +10,7 @@ import numpy as np
 from .._kernels.text.token_encoder import TokenEncoder
 from .._util import checks
 from .._util.aliases import Ids, Integers, Token
+from ._respelling import respell_text
 from ._spellings import Spellings
 
 
@@ -18,6 +19,14 @@ def spell_tokens(given: Iterable[Any], name: str = "words") -> tuple[Spellings, 
     encoder = make_token_encoder(name)
     places = encoder.encode(given)
     return collect_spellings(encoder)[0], places
+
+
+def respell_words(words: Spellings, *, lowercase: bool) -> Spellings:
+    """Untagged words in NFC, and perhaps in lower case. Some may then be alike."""
+    distinct, places = spell_tokens(
+        respell_text(word, lowercase, False) for word in words.strings()
+    )
+    return distinct.take(places)
 
 
 def make_token_encoder(name: str | None = None) -> TokenEncoder:

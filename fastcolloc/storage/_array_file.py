@@ -21,13 +21,13 @@ from .._util.files import PathLike, check_path, replacing
 from .._util.workers import Workers
 from ._record import Record
 
-VERSION = 1
+VERSION = 2
 _MAGIC = b"\x89fastcolloc\r\n\x1a\n\0"
 # Magic, version, the header's checksum, and the sizes of the body and of the header.
 _PREAMBLE = struct.Struct("<16sIIQQ24s")
 _ALIGNMENT = 64
 _BYTES_A_CHECKSUM = 1 << 24
-_DTYPES = ("|u1", "<i4", "<i8", "<f8")
+_DTYPES = ("|u1", "<u2", "<u4", "<i4", "<i8", "<f8")
 
 
 class Writer:

@@ -15,7 +15,7 @@ class DamagedFileError(ValueError):
 
 
 class Record:
-    """Arrays of uint8, int32, int64 or float64 by name, and attributes that JSON can hold.
+    """Arrays of numbers by name, and attributes that JSON can hold.
 
     The attributes of an object that is only ever pickled may be anything that pickles. `version`
     is the oldest version of the format that has all of these arrays.
@@ -43,6 +43,17 @@ class Record:
 
     def __contains__(self, name: str) -> bool:
         return name in self.arrays
+
+    def add_prefix(self, prefix: str) -> "Record":
+        """The arrays under longer names, to go into a record beside others of their kind."""
+        return Record({prefix + name: array for name, array in self.arrays.items()})
+
+    def select_prefix(self, prefix: str) -> "Record":
+        """The arrays that `add_prefix` renamed, under their own names."""
+        own = (name for name in self.arrays if name.startswith(prefix))
+        part = Record({name.removeprefix(prefix): self.arrays[name] for name in own})
+        part.name, part.is_trusted = self.name, self.is_trusted
+        return part
 
     def get_array(
         self, name: str, dtypes: DTypeLike | list[DTypeLike], shape: Iterable[int | None] = (None,)

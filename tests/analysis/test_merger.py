@@ -212,7 +212,9 @@ def test_errors(call, error, message):
 def test_damaged_state_is_refused(rows):
     words = PhraseMerger([("a", "b")])._spellings
     with pytest.raises(ValueError, match="padded with -1"):
-        PhraseMerger.__new__(PhraseMerger)._set_up(words, np.array(rows, np.int32), "best", "_")
+        PhraseMerger.__new__(PhraseMerger)._set_up(
+            words, np.array(rows, np.int32), "best", "_", "last"
+        )
 
 
 def test_real_text_loses_nothing(data):
@@ -274,3 +276,13 @@ def test_words_from_a_tagged_corpus_match_as_pairs_do(phrase):
 
 def test_a_plain_string_with_a_slash_has_no_tag():
     assert PhraseMerger([("and", "so")]).merge(["and/or", "so"]) == ["and/or", "so"]
+
+
+@pytest.mark.parametrize(("tag", "expected"), [("last", "XSN"), ("first", "NNG"), ("명사", "명사")])
+def test_the_tag_of_a_merged_word(tag, expected, tmp_path):
+    tokens = [("가능", "NNG"), ("성", "XSN")]
+    fc.save(PhraseMerger([("가능", "성")], delimiter="", tag=tag), tmp_path / "merger.fc")
+    merger, corpus = fc.load(tmp_path / "merger.fc"), fc.Corpus.from_tokens([tokens])
+    assert merger.merge(tokens) == [("가능성", expected)]
+    for merged in (merger.merge_all(corpus), fc.Corpus.from_tokens([merger.merge(corpus[0])])):
+        assert (merged.vocabulary.forms, merged.vocabulary.tags) == (("가능성",), (expected,))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from support import documents
 
 import fastcolloc as fc
-from fastcolloc.corpus import _contents
+from fastcolloc.corpus import _select
 
 OTHERS = [["a", "b", ("밤", "NNG"), "only", "here"], ["b", ("a", "X"), "a"]]
 
@@ -54,7 +54,7 @@ def test_results_do_not_depend_on_how_a_part_counts_its_words(docs, fixed_ids):
         whole = fc.Corpus.from_ids(whole.ids, whole.offsets, vocabulary=whole.vocabulary)
     results = []
     for share in (0, 10**9):
-        with mock.patch.object(_contents, "SMALL_PART", share):
+        with mock.patch.object(_select, "SMALL_PART", share):
             results.append([call(whole[1:]) for call in CALLS])
     np.testing.assert_equal(*results)
 

@@ -7,5 +7,11 @@ class NewId(IntEnum):
     REMOVED = -2
 
 def rewrite_block(
-    ids: Ids, start: int, stop: int, document_ends: Integers, new_ids: Ids, merges: Integers
-) -> tuple[Ids, Integers]: ...
+    ids: Ids,
+    start: int,
+    stop: int,
+    document_ends: Integers,
+    new_ids: Ids,
+    merges: Integers,
+    with_origins: bool,
+) -> tuple[Ids, Integers, Integers]: ...
