@@ -17,7 +17,7 @@ from fastcolloc.results import BranchingEntropy, Concordance, Line, Row, WordVec
 
 PACKAGE = Path(fc.__file__).parent
 SOURCE = Path(__file__).parent.parent / "fastcolloc"
-EXTRAS = ["dask", "distributed", "kiwipiepy", "matplotlib", "pandas", "pyarrow"]
+EXTRAS = ["dask", "distributed", "kiwipiepy", "matplotlib", "pandas", "pyarrow", "xlsxwriter"]
 PEERS = ["gensim", "nltk", "polars", "tomotopy"]
 PUBLIC_MODULES = ["", ".measures", ".plot", ".compat", ".distributed"]
 # Users meet these as results, and never make them.
@@ -64,7 +64,7 @@ def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):
     [
         ("fc.Corpus.from_texts(['밤'], tokenizer='kiwi')", "korean"),
         ("ranking.to_pandas()", "frames"),
-        ("ranking.to_arrow()", "frames"),
+        ("ranking.to_excel('a.xlsx')", "excel"),
         ("import fastcolloc.plot; fc.plot.bars(ranking)", "plot"),
         ("import fastcolloc.plot; fc.plot.network(ranking)", "plot"),
         ("import fastcolloc.distributed", "dask"),

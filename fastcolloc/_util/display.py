@@ -1,13 +1,11 @@
 """Users' words on a terminal: aligned by their width, and never a control sequence."""
 
-import json
-import re
 import unicodedata
 from collections.abc import Sequence
 
 GAP = "·"
 # What a terminal would act on, or what would make a file invalid.
-_UNSAFE = [
+UNSAFE = [
     *range(0x20),  # controls
     *range(0x7F, 0xA0),
     0x061C,  # marks that change the direction of a line, and line separators
@@ -20,18 +18,12 @@ _UNSAFE = [
     *range(0xFDD0, 0xFDF0),  # noncharacters, of which XML forbids some
     *(plane + last for plane in range(0, 0x110000, 0x10000) for last in (0xFFFE, 0xFFFF)),
 ]
-_ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in _UNSAFE}
-_UNSAFE_IN_JSON = re.compile(f"[{''.join(chr(code) for code in _UNSAFE if code >= 0x20)}]")
+_ESCAPES = {code: chr(code).encode("unicode_escape").decode() for code in UNSAFE}
 
 
 def printable(text: str) -> str:
     """The text with whatever a terminal would act on spelt as a Python escape."""
     return text if text.isprintable() else text.translate(_ESCAPES)
-
-
-def escape_for_json(lines: str) -> str:
-    """Lines of JSON with those characters as JSON escapes, which lose nothing."""
-    return _UNSAFE_IN_JSON.sub(lambda found: json.dumps(found[0])[1:-1], lines)
 
 
 def width(text: str) -> int:

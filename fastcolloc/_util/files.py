@@ -4,9 +4,10 @@ import importlib
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, TypeAlias
+from functools import partial
+from typing import Any, BinaryIO, TypeAlias
 
 from . import checks
 
@@ -27,6 +28,30 @@ def split_extensions(path: str) -> tuple[str, str]:
     """The extensions of a file's format and of its compression, in lower case; "" for none."""
     stem, last = os.path.splitext(path.lower())
     return (os.path.splitext(stem)[1], last) if last in COMPRESSIONS else (last, "")
+
+
+def choose_compressor(path: str) -> Callable[[Any], Any]:
+    """A function that compresses some bytes as the name says, or leaves them as they are.
+
+    Pieces that are compressed apart, by several threads, make one valid file end to end.
+    """
+    if not (compression := split_extensions(path)[1]):
+        return lambda piece: piece
+    compress: Callable[..., bytes] = importlib.import_module(COMPRESSIONS[compression]).compress
+    return partial(compress, compresslevel=6, mtime=0) if compression == ".gz" else compress
+
+
+def write_pieces(path: PathLike, pieces: Iterable[Any]) -> None:
+    """Replace a file with some bytes. The disk works while the next pieces are made."""
+    with replacing(path) as file:
+        start = 0
+        for piece in pieces:
+            size = file.write(piece)
+            if hasattr(os, "posix_fadvise") and file.seekable():
+                # For pages that are not yet on the disk, this advice only starts writing them.
+                with suppress(OSError):
+                    os.posix_fadvise(file.fileno(), start, size, os.POSIX_FADV_DONTNEED)
+            start += size
 
 
 @contextmanager

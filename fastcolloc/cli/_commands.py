@@ -6,10 +6,9 @@ from collections.abc import Callable, Sequence
 from scipy import sparse
 
 from .. import analysis, counts
-from .._util import display
 from .._util.files import replacing, split_extensions
 from ..encoding import is_punctuation
-from ..results import TABLE_FORMATS, Ranking, check_limits
+from ..results import TABLE_FORMATS, Ranking, check_limits, format_word_list
 from . import _options, _output
 from ._counting import NGRAM_OPTIONS, NgramQuery, count_chosen_pairs
 from ._input import load_corpus, open_for_counting, read_list, respell_as_corpus
@@ -75,7 +74,7 @@ def ppmi(args: Namespace) -> None:
         _output.say("the matrix is all zeros: no pair's PMI is above log(--shift)")
     with replacing(matrix_path) as matrix_file, replacing(words_path) as words_file:
         sparse.save_npz(matrix_file, matrix, compressed=False)
-        _output.write_lines(map(display.printable, pairs.vocabulary), words_file)
+        words_file.write(format_word_list(pairs.vocabulary).data)
 
 
 def embed(args: Namespace) -> None:

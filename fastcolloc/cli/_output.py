@@ -1,25 +1,21 @@
 """Results to a terminal, a pipe or a file; and messages to standard error."""
 
 import os
-import re
 import sys
 from argparse import Namespace
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from itertools import islice
-from typing import Any, BinaryIO
+from collections.abc import Collection, Iterable
+from typing import Any
 
 from .. import plot
 from .._util import checks, display
-from .._util.files import open_output, split_extensions
+from .._util.files import choose_compressor, open_output, split_extensions, write_pieces
+from .._util.workers import Workers
 from ..corpus import Corpus
 from ..readers import list_files
-from ..results import Listing, Ranking, format_lines, write_table
+from ..results import Listing, Ranking, format_documents, format_lines, save_table, write_table
+from ._options import RUNNING, given
 
 PICTURES = (".png", ".svg", ".pdf")
-
-_LINES_AT_A_TIME = 4096
-_SPACE = re.compile(r"\s")
 
 
 def say(message: str) -> None:
@@ -37,8 +33,8 @@ def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
         raise ValueError(f"-o must end with one of {', '.join(extensions)}; found {args.output!r}")
     if extension in PICTURES:
         checks.import_extra("matplotlib", "plot")
-    if extension == ".parquet":
-        checks.import_extra("pyarrow.parquet", "frames")
+    if extension == ".xlsx":
+        checks.import_extra("xlsxwriter", "excel")
     check_writable(args, args.output)
 
 
@@ -75,36 +71,30 @@ def write_ranking(ranking: Ranking, args: Namespace) -> None:
 
 
 def write_result(result: Listing[Any], args: Namespace) -> None:
-    if args.output is None and sys.stdout.isatty():
+    if args.output is not None:
+        save_table(result, args.output, split_extensions(args.output)[0], **given(args, *RUNNING))
+    elif sys.stdout.isatty():
         _print(format_lines(result) if "top" in args else [repr(result)])
-        return
-    with _open(args.output) as file:
-        write_table(result, file, split_extensions(args.output)[0] if args.output else ".tsv")
+    else:
+        write_table(result, sys.stdout.buffer, ".tsv", **given(args, "workers"))
 
 
 def write_documents(corpus: Corpus, args: Namespace) -> None:
     """One a line, with spaces between the tokens and nothing for a gap."""
-    documents: Iterable[Iterable[str]] = (filter(None, document) for document in corpus)
-    if _SPACE.search("".join(corpus.vocabulary)):
-        documents = ((_SPACE.sub("_", word) for word in words) for words in documents)
-    lines: Iterator[str] = map(" ".join, documents)
-    if args.output is None and sys.stdout.isatty():
-        _print(map(display.printable, lines))
-        return
-    with _open(args.output) as file:
-        write_lines(lines, file)
-
-
-def write_lines(lines: Iterator[str], file: BinaryIO) -> None:
-    while some := list(islice(lines, _LINES_AT_A_TIME)):
-        file.write("\n".join([*some, ""]).encode("utf-8", "backslashreplace"))
+    # A bar would be mixed up with the lines on a terminal.
+    options = given(args, *RUNNING) | ({} if args.output else {"progress": False})
+    with Workers(**({"progress": None} | options), size=len(corpus.ids)) as threads:
+        pieces = format_documents(corpus, threads, choose_compressor(args.output or ""))
+        if args.output is not None:
+            write_pieces(args.output, pieces)
+        elif sys.stdout.isatty():
+            lines = (line for piece in pieces for line in str(piece, "utf-8").split("\n")[:-1])
+            _print(map(display.printable, lines))
+        else:
+            sys.stdout.buffer.writelines(pieces)
 
 
 def _print(lines: Iterable[str]) -> None:
     encoding = sys.stdout.encoding
     for line in lines:
         print(line.encode(encoding, "backslashreplace").decode(encoding))
-
-
-def _open(path: str | None) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdout.buffer) if path is None else open_output(path)

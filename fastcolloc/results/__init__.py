@@ -17,8 +17,15 @@ from ._columns import (
     to_column,
 )
 from ._concordance import Concordance, Line, make_concordance
-from ._export import TABLE_FORMATS
-from ._listing import Listing, format_lines, make_columns, take_rows, write_table
+from ._listing import (
+    TABLE_FORMATS,
+    Listing,
+    format_lines,
+    make_columns,
+    save_table,
+    take_rows,
+    write_table,
+)
 from ._order import check_limits, order_best_first
 from ._ranking import (
     Ranking,
@@ -35,6 +42,7 @@ from ._ranking import (
     make_ranking,
     spell_rows,
 )
+from ._text_files import format_documents, format_word_list
 from ._word_vectors import WordVectors, make_word_vectors
 
 __all__ = [
@@ -58,7 +66,9 @@ __all__ = [
     "cut_texts",
     "find_group_bounds",
     "format_columns",
+    "format_documents",
     "format_lines",
+    "format_word_list",
     "get_extra_columns",
     "get_labels",
     "get_settings",
@@ -73,6 +83,7 @@ __all__ = [
     "make_word_vectors",
     "order_best_first",
     "pack_texts",
+    "save_table",
     "spell_rows",
     "take_metadata",
     "take_rows",

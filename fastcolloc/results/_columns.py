@@ -50,6 +50,10 @@ Column: TypeAlias = Array | Texts
 Columns: TypeAlias = dict[str, Column]
 
 
+def count_bytes(texts: Texts) -> int:
+    return int(texts.offsets[-1] - texts.offsets[0])
+
+
 def pack_texts(strings: Iterable[str]) -> Texts:
     return Texts(*kernel.pack_strings(list(strings)))
 
@@ -64,7 +68,9 @@ def join_words(vocabulary: Vocabulary, ids: Ids, *, forms: bool = False) -> Text
     """The word of each id, missing for -1; or, for rows padded with -1, their words with spaces."""
     spellings = get_spellings(vocabulary).forms if forms else get_spellings(vocabulary)
     rows = np.asarray(ids[:, None] if ids.ndim == 1 else ids, np.int32)
-    is_missing = ids < 0 if ids.ndim == 1 and ids.min(initial=0) < 0 else None
+    is_missing = ids < 0 if ids.ndim == 1 else None
+    if is_missing is not None and not is_missing.any():
+        is_missing = None
     return Texts(*kernel.join_rows(spellings.text, spellings.offsets, rows), is_missing)
 
 
@@ -98,7 +104,11 @@ def take_metadata(
         name = own_name
         while name in taken or name in columns or (name != own_name and name in meta):
             name = f"meta_{name}"
-        columns[name] = to_column(values[documents])
+        column = values[documents]
+        is_float = column.dtype.kind == "f"
+        columns[name] = (
+            np.ma.MaskedArray(column, np.isnan(column)) if is_float else to_column(column)
+        )
     return columns
 
 

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, BinaryIO, ClassVar, Self, TypeVar, overload
 
 import numpy as np
@@ -9,16 +10,29 @@ import numpy as np
 from .._util import checks, display
 from .._util.aliases import Mask
 from .._util.arrays import blocks
-from .._util.files import PathLike, open_output
+from .._util.files import PathLike, check_path, choose_compressor, write_pieces
+from .._util.workers import Workers
 from ..storage import Storable
-from . import _export
+from . import _frames
 from ._cells import Cells, format_columns, format_for_notebook
 from ._columns import Columns, Selection
+from ._parquet_file import format_parquet
+from ._parts import Parts
+from ._text_files import format_csv, format_jsonl, format_tsv
+from ._workbook import format_workbook
 
 _ITEMS_AT_A_TIME = 1024
-_ROWS_A_PART = 1 << 16
 MOST_SHOWN = 50
 _SHOWN_OF_MORE = 20
+
+# For each extension, the function that gives the bytes of such a file, piece by piece.
+TABLE_FORMATS = {
+    ".csv": format_csv,
+    ".tsv": format_tsv,
+    ".jsonl": format_jsonl,
+    ".parquet": format_parquet,
+    ".xlsx": format_workbook,
+}
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result", bound="Listing[Any]")
@@ -49,15 +63,38 @@ class Listing(Sequence[_Item], Storable):
         """Every item, for a terminal or, if `wide`, for a notebook."""
         return format_columns(self._make_columns())
 
-    def to_pandas(self) -> Any:
-        """The rows as a pandas DataFrame. Needs the extra `frames`."""
-        return _export.to_pandas(_export.unpack(self._make_columns()))
+    def _count_exported_rows(self) -> int:
+        return len(self)
 
-    def to_arrow(self) -> Any:
-        """The rows as an Arrow table with the columns of `to_pandas`. Needs the extra `frames`."""
-        return _export.to_arrow(_export.unpack(self._make_columns()))
+    def to_pandas(self, *, workers: int | None = None, progress: bool | None = None) -> Any:
+        """The rows as a pandas DataFrame. Needs the extra `frames`.
 
-    def to_csv(self, path: PathLike) -> None:
+        Parameters
+        ----------
+        workers : int, optional
+            Threads; all usable cores by default.
+        progress : bool, optional
+            Whether to show a bar. By default, only for long work on a terminal or in a notebook.
+        """
+        with _split_into_parts(self, workers, progress) as parts:
+            return _frames.to_pandas(parts)
+
+    def to_arrow(self, *, workers: int | None = None, progress: bool | None = None) -> Any:
+        """The rows as an Arrow table with the columns of `to_pandas`. Polars takes this.
+
+        Parameters
+        ----------
+        workers : int, optional
+            Threads; all usable cores by default.
+        progress : bool, optional
+            Whether to show a bar. By default, only for long work on a terminal or in a notebook.
+        """
+        with _split_into_parts(self, workers, progress) as parts:
+            return _frames.to_arrow(parts)
+
+    def to_csv(
+        self, path: PathLike, *, workers: int | None = None, progress: bool | None = None
+    ) -> None:
         """Write the columns of `to_pandas` as CSV, in UTF-8 that Excel recognises.
 
         A word that a spreadsheet would take for a formula gets an apostrophe before it.
@@ -67,9 +104,35 @@ class Listing(Sequence[_Item], Storable):
         path : str or path
             It is replaced only once the whole file is written. A name that ends with .gz, .bz2
             or .xz is compressed.
+        workers : int, optional
+            Threads; all usable cores by default.
+        progress : bool, optional
+            Whether to show a bar. By default, only for long work on a terminal or in a notebook.
         """
-        with open_output(path) as file:
-            write_table(self, file, ".csv")
+        save_table(self, path, ".csv", workers=workers, progress=progress)
+
+    def to_excel(
+        self, path: PathLike, *, workers: int | None = None, progress: bool | None = None
+    ) -> None:
+        """Write the columns of `to_pandas` as an .xlsx workbook. Needs the extra `excel`.
+
+        Words are text cells, so `=1+1`, `3-4` and `007` stay as they are. More rows than a sheet
+        has room for, 1,048,575, are an error.
+
+        Parameters
+        ----------
+        path : str or path
+            It is replaced only once the whole file is written.
+        workers : int, optional
+            Threads; all usable cores by default.
+        progress : bool, optional
+            Whether to show a bar. By default, only for long work on a terminal or in a notebook.
+        """
+        save_table(self, path, ".xlsx", workers=workers, progress=progress)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
+        """Arrow's protocol, by which DuckDB and pyarrow read a result as a table."""
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
 
     @overload
     def __getitem__(self, index: int) -> _Item: ...
@@ -134,8 +197,32 @@ def format_lines(result: Listing[Any]) -> list[str]:
     return display.align_columns(*result._format_cells(wide=False))
 
 
-def write_table(result: Listing[Any], file: BinaryIO, extension: str) -> None:
-    """Write a result in one of the `TABLE_FORMATS`."""
-    # At least one part, so that an empty result still has its header.
-    parts = (result[block]._make_columns() for block in blocks(max(len(result), 1), _ROWS_A_PART))
-    _export.TABLE_FORMATS[extension](map(_export.unpack, parts), file)
+def save_table(
+    result: Listing[Any],
+    path: PathLike,
+    extension: str,
+    *,
+    workers: int | None = None,
+    progress: bool | None = None,
+) -> None:
+    """Write a file in one of the `TABLE_FORMATS`, compressed if its name says so."""
+    compress = choose_compressor(check_path("path", path))
+    with _split_into_parts(result, workers, progress) as parts:
+        write_pieces(path, TABLE_FORMATS[extension](parts, compress))
+
+
+def write_table(
+    result: Listing[Any], file: BinaryIO, extension: str, *, workers: int | None = None
+) -> None:
+    """Write one of the `TABLE_FORMATS` to a stream."""
+    with _split_into_parts(result, workers, progress=False) as parts:
+        file.writelines(TABLE_FORMATS[extension](parts, lambda piece: piece))
+
+
+@contextmanager
+def _split_into_parts(
+    result: Listing[Any], workers: int | None, progress: bool | None
+) -> Iterator[Parts]:
+    n_rows = result._count_exported_rows()
+    with Workers(workers, progress, n_rows) as threads:
+        yield Parts(lambda items: result._take(items)._make_columns(), len(result), n_rows, threads)

@@ -213,7 +213,7 @@ def test_an_empty_result_names_its_cause(run, line, cause):
         ("collocations nothing.txt --min-count -1", 1, "--min-count must be"),
         ("collocations nothing.txt --memory 1MB", 1, "--memory must be"),
         ("collocations a.txt --stopwords korean.txt", 1, "Save the list as UTF-8"),
-        ("collocations a.txt -o o.xlsx", 1, "-o must end with"),
+        ("collocations a.txt -o o.docx", 1, "-o must end with"),
         ("collocations a.txt -o no/o.csv", 1, "there is no folder"),
         ("collocations a.txt --plot network", 1, "--plot needs -o"),
         ("collocations *.csv --column b -o a.csv", 1, "among the files to read"),

@@ -6,6 +6,7 @@ import json
 import re
 from xml.etree import ElementTree
 
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,10 +14,9 @@ from support import NEW_YORK
 
 import fastcolloc as fc
 from fastcolloc import results
-from fastcolloc.results import _listing
+from fastcolloc.results import _parts
 
 pd = pytest.importorskip("pandas")
-pq = pytest.importorskip("pyarrow.parquet")
 
 MIXED = fc.collocations(NEW_YORK, (2, 3), min_count=2)
 COLUMNS = ["words", "count", "npmi"]
@@ -78,7 +78,7 @@ def test_an_empty_ranking_keeps_its_columns():
 
 
 def test_files_in_many_parts_are_whole(tmp_path, monkeypatch):
-    monkeypatch.setattr(_listing, "_ROWS_A_PART", 2)
+    monkeypatch.setattr(_parts, "ROWS_A_PART", 2)
     records = MIXED.to_arrow().to_pylist()
     assert pq.read_table(io.BytesIO(written(".parquet", MIXED))).to_pylist() == records
     assert list(map(json.loads, written(".jsonl", MIXED).splitlines())) == records

@@ -19,10 +19,11 @@ def join_rows(const uint8_t[::1] text not None, const position_t[::1] offsets no
               const word_t[:, :] ids not None):
     """The bytes and offsets of each row's words, with spaces between them.
 
-    `ids` has the shape (n_rows, width). A row ends at its first id that is no word's.
+    `ids` has the shape (n_rows, width). An id that is no word's is padding. The loops do not
+    branch on that, because the lengths of the rows are unpredictable.
     """
     cdef Py_ssize_t n_rows = ids.shape[0], row, slot
-    cdef size_t n_words = offsets.shape[0] - 1, word
+    cdef size_t n_words = offsets.shape[0] - 1, word, is_word
     cdef position_t size = 0
     row_offsets = np.empty(n_rows + 1, np.int64)
     cdef position_t[::1] places = row_offsets
@@ -31,9 +32,9 @@ def join_rows(const uint8_t[::1] text not None, const position_t[::1] offsets no
         for row in range(n_rows):
             for slot in range(ids.shape[1]):
                 word = <size_t>ids[row, slot]
-                if word >= n_words:
-                    break
-                size += offsets[word + 1] - offsets[word] + (slot > 0)
+                is_word = word < n_words
+                word *= is_word
+                size += offsets[word + is_word] - offsets[word] + (is_word & (slot > 0))
             places[row + 1] = size
     joined = np.empty(size + SPARE_BYTES, np.uint8)
     cdef uint8_t[::1] view = joined
@@ -44,11 +45,11 @@ def join_rows(const uint8_t[::1] text not None, const position_t[::1] offsets no
         for row in range(n_rows):
             for slot in range(ids.shape[1]):
                 word = <size_t>ids[row, slot]
-                if word >= n_words:
-                    break
+                is_word = word < n_words
+                word *= is_word
                 out[0] = SPACE
-                out = copy_bytes(out + (slot > 0), source + offsets[word],
-                                 offsets[word + 1] - offsets[word], source_end)
+                out = copy_bytes(out + (is_word & (slot > 0)), source + offsets[word],
+                                 offsets[word + is_word] - offsets[word], source_end)
     return joined[:size], row_offsets
 
 
