@@ -34,6 +34,13 @@ NO_CELLS = Cells(np.empty(0, np.uint8), np.zeros(1, np.int64))
 NO_DOCUMENTS = TextBatch(NO_CELLS.text, NO_CELLS.offsets[:0], NO_CELLS.offsets[:0])
 
 
+def is_written_token_list(cell: str) -> bool:
+    """Whether a string is a list of tokens as JSON, Python or NumPy writes one."""
+    text = np.frombuffer(cell.encode(errors="surrogatepass"), np.uint8)
+    kind = classify_cells(text, np.array([0, len(text)], np.int64))
+    return kind in (CellKind.LIST, CellKind.SHORTENED_LIST)
+
+
 class CellReader:
     """Reads the cells of one file. Unless told, it goes by the first that is not blank or []."""
 

@@ -1,9 +1,10 @@
 """Parquet, which pyarrow decodes."""
 
 import io
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,82 +22,77 @@ from ._sources import File
 from ._turns import Step, Turns, make_tasks
 
 _BYTES_AT_A_TIME = 1 << 20
+_ROWS_SAMPLED = 256
 # A column that repeats its values is far larger in memory than its size in the file says.
 _MOST_ROWS_AT_A_TIME = 1 << 13
-# A thread reads a row group for itself up to this many times the rows of a batch. Larger groups
-# are decoded by one thread at a time, since pyarrow cannot start in the middle of one.
-_MOST_BATCHES_A_TASK = 16
+# Small row groups are read together until they make this many batches, which repays opening them.
+_BATCHES_IN_SECTION = 4
 
 
-class _Part(NamedTuple):
+class _Section(NamedTuple):
+    """Row groups that one thread at a time decodes. pyarrow cannot start inside a row group."""
+
+    groups: list[int]
     first_row: int
-    # Returns a pyarrow table or record batch.
-    read: Callable[[], Any]
+    batch_size: int
+
+
+class _Rows(NamedTuple):
+    first_row: int
+    batch: Any
 
 
 def read_piece(file: File, options: ReadOptions) -> Batches:
+    is_plain = file.is_local and not find_compression(file)
+    if is_plain and os.path.getsize(file.name) > get_block_size():
+        reader = _Reader(file, options)
+        if sections := reader.find_independent_sections():
+            first, *later = (make_tasks(reader.parse, reader.read_rows(one)) for one in sections)
+            return Batches(first, file.name, on_workers=True, later_tasks=later)
     reader = _Reader(file, options)
-    tasks = make_tasks(reader.parse, reader.divide())
-    return Batches(tasks, file.name, on_workers=file.is_local)
+    return Batches(make_tasks(reader.parse, reader.read_rows()), file.name, file.is_local)
 
 
 class _Reader:
     def __init__(self, file: File, options: ReadOptions) -> None:
         self._file, self._options = file, options
+        self._metadata: Any = None
         # For each column, its name and those of the fields that lead into it.
         self._paths: list[list[str]] = []
+        self._sections: list[_Section] = []
         self._cell_reader = CellReader(options)
 
-    def divide(self) -> Iterator[_Part]:
-        import pyarrow.parquet
+    def find_independent_sections(self) -> list[_Section]:
+        """None, unless the first rows settle whether the cells are texts or token lists."""
+        with self._open() as table:
+            if len(self._sections) < 2:
+                return []
+            first = self._sections[0]
+            few_rows = first._replace(batch_size=min(first.batch_size, _ROWS_SAMPLED))
+            for rows in islice(self._decode(table, few_rows), 1):
+                self.parse(rows, Turns(None))
+        return [] if self._cell_reader.holds_tokens is None else self._sections
 
-        file = self._file
-        open_table = partial(
-            pyarrow.parquet.ParquetFile, buffer_size=_BYTES_AT_A_TIME, pre_buffer=False
-        )
+    def read_rows(self, section: _Section | None = None) -> Iterator[_Rows]:
+        """Those of a section, or of the whole file."""
+        with self._open() as table:
+            for one in [section] if section else self._sections:
+                yield from self._decode(table, one)
 
-        def read_groups(groups: list[int]) -> Any:
-            with file.open() as stream:
-                own_table = open_table(stream, metadata=metadata)
-                return own_table.read_row_groups(groups, names, use_threads=False)
-
-        with decompressed(file) as stream:
-            # Parquet's index is at its end, to which a compressed file is a long way.
-            if stream.seekable():
-                stream.seek(0)
-            if (head := stream.read(4)) not in (b"PAR1", b"PARE"):
-                raise file.error(None, f"it is damaged, or is no Parquet file (it starts {head!r})")
-            seekable = stream if stream.seekable() else io.BytesIO(head + stream.read())
-            with self._explaining_damage():
-                table = open_table(seekable)
-                metadata, first_row = table.metadata, 0
-                self._paths = self._find_paths(list(table.schema_arrow))
-                names = list(dict.fromkeys(map(".".join, self._paths)))
-                leaves = _find_leaves(table.schema, names)
-                reopens = file.is_local and not find_compression(file)
-                for groups, n_rows, batch_size in _gather_row_groups(metadata, leaves):
-                    if reopens and n_rows <= _MOST_BATCHES_A_TASK * batch_size:
-                        yield _Part(first_row, partial(read_groups, groups))
-                        first_row += n_rows
-                        continue
-                    for batch in table.iter_batches(batch_size, groups, names, use_threads=False):
-                        yield _Part(first_row, partial(_identity, batch))
-                        first_row += len(batch)
-
-    def parse(self, part: _Part | None, turns: Turns) -> TextBatch | TokenBatch:
+    def parse(self, rows: _Rows | None, turns: Turns) -> TextBatch | TokenBatch:
         cells, end_row = NO_CELLS, 0
-        if part is not None:
+        if rows is not None:
             with self._explaining_damage():
-                rows = part.read()
-                arrays = [_follow_path(rows, path) for path in self._paths]
+                arrays = [_follow_path(rows.batch, path) for path in self._paths]
                 if any(map(is_list, arrays)):
                     if self._options.cells == "text":
                         raise self._file.error(None, LISTS_ARE_NO_TEXT)
-                    return make_token_batch(self._convert(convert_lists, arrays, part))
-                cells = _interleave(self._convert(convert_strings, arrays, part))
-            end_row = part.first_row + len(rows)
+                    self._cell_reader.holds_tokens = True
+                    return make_token_batch(self._convert(convert_lists, arrays, rows.first_row))
+                cells = _interleave(self._convert(convert_strings, arrays, rows.first_row))
+            end_row = rows.first_row + len(rows.batch)
         with turns.take(Step.AFTER_PARSING):
-            cells = self._cell_reader.release(cells, is_last=part is None)
+            cells = self._cell_reader.release(cells, is_last=rows is None)
 
         def report(cell: int, cause: str) -> ValueError:
             row = end_row + cell // len(self._paths) + 1
@@ -104,7 +100,37 @@ class _Reader:
 
         return self._cell_reader.make_batch(cells, report)
 
-    def _convert(self, convert: Callable[[Any], Any], arrays: list[Any], part: _Part) -> list[Any]:
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        """pyarrow's reader of the file. The first time, find the columns and the sections."""
+        from pyarrow.parquet import ParquetFile
+
+        with decompressed(self._file) as stream:
+            # Parquet's index is at its end, to which a compressed file is a long way.
+            if stream.seekable():
+                stream.seek(0)
+            if (head := stream.read(4)) not in (b"PAR1", b"PARE"):
+                cause = f"it is damaged, or is no Parquet file (it starts {head!r})"
+                raise self._file.error(None, cause)
+            seekable = stream if stream.seekable() else io.BytesIO(head + stream.read())
+            with self._explaining_damage():
+                table = ParquetFile(
+                    seekable, metadata=self._metadata, buffer_size=_BYTES_AT_A_TIME, pre_buffer=False
+                )
+                if self._metadata is None:
+                    self._metadata = table.metadata
+                    self._paths = self._find_paths(list(table.schema_arrow))
+                    leaves = _find_leaves(table.schema, self._paths)
+                    self._sections = list(_gather_row_groups(table.metadata, leaves))
+                yield table
+
+    def _decode(self, table: Any, section: _Section) -> Iterator[_Rows]:
+        names, first_row = list(dict.fromkeys(map(".".join, self._paths))), section.first_row
+        for batch in table.iter_batches(section.batch_size, section.groups, names, use_threads=False):
+            yield _Rows(first_row, batch)
+            first_row += len(batch)
+
+    def _convert(self, convert: Callable[[Any], Any], arrays: list[Any], first_row: int) -> list[Any]:
         converted = []
         for array, path in zip(arrays, self._paths, strict=True):
             try:
@@ -117,7 +143,7 @@ class _Reader:
                     remark = "but another column holds token lists"
                 raise self._file.error(
                     None,
-                    f"row {part.first_row + row + 1} of the column {'.'.join(path)!r} holds "
+                    f"row {first_row + row + 1} of the column {'.'.join(path)!r} holds "
                     f"{checks.describe(value)}, {remark}",
                 ) from None
         return converted
@@ -144,10 +170,6 @@ class _Reader:
             raise self._file.error(None, cause) from error
 
 
-def _identity(value: Any) -> Any:
-    return value
-
-
 def _list_fields(field: Any) -> list[Any]:
     """Those inside a struct; none for another type."""
     import pyarrow
@@ -172,32 +194,27 @@ def _find_path(column: str, fields: list[Any], file: File) -> list[str] | None:
     return None
 
 
-def _find_leaves(schema: Any, names: list[str]) -> list[int]:
-    """The stored columns that make up the named ones."""
-    prefixes = tuple(f"{name}." for name in names)
+def _find_leaves(schema: Any, paths: list[list[str]]) -> list[int]:
+    """The stored columns that make up those at these paths."""
+    prefixes = tuple(".".join([*path, ""]) for path in paths)
     return [i for i in range(len(schema)) if f"{schema.column(i).path}.".startswith(prefixes)]
 
 
-def _gather_row_groups(metadata: Any, leaves: list[int]) -> Iterator[tuple[list[int], int, int]]:
-    """Runs of row groups that fill a batch, with their rows and the rows that a batch has."""
-    groups, n_rows, n_bytes = [], 0, 0
+def _gather_row_groups(metadata: Any, leaves: list[int]) -> Iterator[_Section]:
+    groups, first_row, n_rows, n_bytes = [], 0, 0, 0
     for index in range(metadata.num_row_groups):
         group = metadata.row_group(index)
         groups.append(index)
         n_rows += group.num_rows
         n_bytes += sum(group.column(leaf).total_uncompressed_size for leaf in leaves)
         batch_size = min(max(get_block_size() * n_rows // max(n_bytes, 1), 1), _MOST_ROWS_AT_A_TIME)
-        if n_rows >= batch_size or index == metadata.num_row_groups - 1:
-            yield groups, n_rows, batch_size
-            groups, n_rows, n_bytes = [], 0, 0
+        if n_rows >= _BATCHES_IN_SECTION * batch_size or index == metadata.num_row_groups - 1:
+            yield _Section(groups, first_row, batch_size)
+            groups, first_row, n_rows, n_bytes = [], first_row + n_rows, 0, 0
 
 
-def _follow_path(rows: Any, path: list[str]) -> Any:
-    import pyarrow
-
-    array = rows.column(path[0])
-    if isinstance(array, pyarrow.ChunkedArray):
-        array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
+def _follow_path(batch: Any, path: list[str]) -> Any:
+    array = batch.column(path[0])
     for name in path[1:]:
         # Unlike `field`, `flatten` makes the fields of a null null too.
         array = array.flatten()[array.type.get_field_index(name)]
