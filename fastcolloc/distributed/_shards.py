@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from .._util import checks
 from ..corpus import Corpus, encode_contents, make_corpus
 from ..encoding import is_missing
-from ..readers import File, ReadOptions, find_compression, read_piece
+from ..readers import File, ReadOptions, find_compression, is_written_token_list, read_piece
 
 LARGEST_SHARD = 128 << 20
 SMALLEST_SPLIT = 1 << 20
@@ -49,6 +50,13 @@ def encode_values(options: dict[str, Any], values: Any) -> Corpus:
     """A partition of a Dask collection, which holds texts or token lists."""
     values = values.tolist() if hasattr(values, "tolist") else list(values)
     if isinstance(next((value for value in values if not is_missing(value)), ""), str):
+        texts = (value for value in values if isinstance(value, str))
+        if is_written_token_list(first := next((t for t in texts if t not in ("", "[]")), "")):
+            raise ValueError(
+                f"source holds token lists that have become strings: {checks.describe(first)}. "
+                "To stop Dask doing that, call "
+                "dask.config.set({'dataframe.convert-string': False}) before you make the frame"
+            )
         return Corpus.from_texts(values, **options, progress=False)
     return Corpus.from_tokens(values, progress=False)
 

@@ -1,7 +1,7 @@
 """How a format hands its work to the encoder: tasks that run on any thread, and give batches."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from .._util.aliases import Bytes, Integers
@@ -46,6 +46,7 @@ class Batches:
     One thread at a time takes the next of `tasks`, and runs it at once; so they start in order,
     and a task may wait for the one before it. With `on_workers` any thread may take them, and
     several pieces are read at once. Otherwise the calling thread does, as a stream needs.
+    Each of `later_tasks` goes on where the one before ends, but may be taken at the same time.
 
     Once all have run, `finish` is given the batches' notes in order, for checks across batches.
     """
@@ -54,3 +55,9 @@ class Batches:
     source: str | None = None
     on_workers: bool = False
     finish: Callable[[list[Any]], None] | None = None
+    later_tasks: Iterable[Iterable[Task]] = ()
+
+    def split(self) -> list["Batches"]:
+        """A piece for each run of tasks."""
+        runs = (self.tasks, *self.later_tasks)
+        return [replace(self, tasks=tasks, later_tasks=()) for tasks in runs]

@@ -91,7 +91,11 @@ class _Reading:
         for on_workers, run in groupby(pieces, self._is_for_workers):
             first = len(self.sources)
             taken: list[Piece] = []
-            feeds = (self._make_tasks(piece, self._take(piece, taken)) for piece in run)
+            feeds = (
+                self._make_tasks(section, index)
+                for piece, index in ((piece, self._take(piece, taken)) for piece in run)
+                for section in (piece.split() if isinstance(piece, Batches) else [piece])
+            )
             if on_workers:
                 results = run_feeds(feeds, lambda result: result.stream.size, self._workers)
             else:

@@ -1,6 +1,7 @@
 """Files to a corpus, one module a format."""
 
 from ._blocks import read_lines
+from ._cells import is_written_token_list
 from ._decode import find_compression
 from ._options import FORMATS, ReadOptions, parse_read_options
 from ._read import read, read_piece
@@ -11,6 +12,7 @@ __all__ = [
     "File",
     "ReadOptions",
     "find_compression",
+    "is_written_token_list",
     "list_files",
     "parse_read_options",
     "read",

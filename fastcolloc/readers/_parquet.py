@@ -115,7 +115,10 @@ class _Reader:
             seekable = stream if stream.seekable() else io.BytesIO(head + stream.read())
             with self._explaining_damage():
                 table = ParquetFile(
-                    seekable, metadata=self._metadata, buffer_size=_BYTES_AT_A_TIME, pre_buffer=False
+                    seekable,
+                    metadata=self._metadata,
+                    buffer_size=_BYTES_AT_A_TIME,
+                    pre_buffer=False,
                 )
                 if self._metadata is None:
                     self._metadata = table.metadata
@@ -126,11 +129,15 @@ class _Reader:
 
     def _decode(self, table: Any, section: _Section) -> Iterator[_Rows]:
         names, first_row = list(dict.fromkeys(map(".".join, self._paths))), section.first_row
-        for batch in table.iter_batches(section.batch_size, section.groups, names, use_threads=False):
+        for batch in table.iter_batches(
+            section.batch_size, section.groups, names, use_threads=False
+        ):
             yield _Rows(first_row, batch)
             first_row += len(batch)
 
-    def _convert(self, convert: Callable[[Any], Any], arrays: list[Any], first_row: int) -> list[Any]:
+    def _convert(
+        self, convert: Callable[[Any], Any], arrays: list[Any], first_row: int
+    ) -> list[Any]:
         converted = []
         for array, path in zip(arrays, self._paths, strict=True):
             try:

@@ -121,6 +121,13 @@ def test_files_by_extension(run, corpus):
         assert read(name)["document"].tolist() == list(range(10))
 
 
+def test_columns_header_and_cells(run):
+    Path("t.csv").write_text("Notes,today\ntitle,body\n['A'],b c\n")
+    printed = run("merge t.csv --header 2 --column body --column title --cells text")
+    assert printed.out.split() == ["b", "c", "a"]
+    assert run("merge t.csv --header none --column 2").out == "today\nbody\nb c\n"
+
+
 def test_pictures(run):
     pytest.importorskip("matplotlib")
     run("collocations a.txt --include york -o o.png")

@@ -83,6 +83,16 @@ def test_floors_apply_to_the_whole_corpus(client):
     assert table == {("a", "b"): 4}
 
 
+def test_token_lists_that_dask_turned_into_strings(client):
+    pandas, frames = pytest.importorskip("pandas"), pytest.importorskip("dask.dataframe")
+    frame = pandas.DataFrame({"tokens": [[], ["Ice", "cream"]]})
+    with pytest.raises(ValueError, match=r"become strings.*'dataframe\.convert-string': False"):
+        cluster.read(frames.from_pandas(frame, npartitions=1)["tokens"])
+    with pytest.importorskip("dask").config.set({"dataframe.convert-string": False}):
+        corpus = cluster.read(frames.from_pandas(frame, npartitions=1)["tokens"])
+    assert sorted(corpus.vocabulary) == ["Ice", "cream"]
+
+
 def test_a_dataframe_column(client):
     pandas, frames = pytest.importorskip("pandas"), pytest.importorskip("dask.dataframe")
     frame = pandas.DataFrame({"text": [None, *random_texts(7, 50)]})

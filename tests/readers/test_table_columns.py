@@ -256,6 +256,13 @@ def test_parquet_in_any_row_groups(
     assert list(corpus) == list(fc.Corpus.from_tokens(documents))
 
 
+def test_a_fault_in_a_later_row_group_has_its_row(tmp_path):
+    cells = ["['a']"] * 25 + ["b"] + ["['a']"] * 9 + ["c"]
+    pq.write_table(pa.table({"text": cells}), tmp_path / "a.parquet", row_group_size=5)
+    with tiny_blocks(1), pytest.raises(ValueError, match="in row 26, 'b'"):
+        fc.read(tmp_path / "a.parquet", column="text", workers=3)
+
+
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
