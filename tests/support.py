@@ -15,6 +15,7 @@ from fastcolloc.counts import (
     _ngram_plan,
     _pair_rows,
     _pair_table,
+    _partitions,
     _table,
 )
 from fastcolloc.encoding import _cutting, _encode, _merge_words, _numbering
@@ -62,6 +63,7 @@ def tiny_blocks(size):
         (_count_subpatterns, "SMALL_WORK"),
         (_order, "ROWS_A_TASK"),
         (_sample_sort, "ROWS_A_TASK"),
+        (_partitions, "WORDS_A_TASK"),
         (_pair_table, "_ENTRIES_A_TASK"),
         (_table, "_ROWS_AT_A_TIME"),
         (_phrase_score, "_ROWS_AT_A_TIME"),

@@ -41,7 +41,9 @@ def split_evenly(offsets: NDArray[Any], size: int) -> list[tuple[int, int]]:
     if offsets[-1] - offsets[0] <= size:
         return [(0, len(offsets) - 1)] if len(offsets) > 1 else []
     marks = np.arange(offsets[0] + size, offsets[-1], size)
-    large = np.flatnonzero(np.diff(offsets) > size)
+    # An item larger than `size` holds a mark, unless it is the first. So only those are looked at.
+    marked = np.searchsorted(offsets, marks, "right") - 1
+    large = marked[offsets[marked + 1] - offsets[marked] > size]
     cuts = np.concatenate([[0, len(offsets) - 1], np.searchsorted(offsets, marks), large])
     return list(pairwise(np.unique(cuts).tolist()))
 

@@ -69,7 +69,7 @@ def _count_batch(
 ) -> None:
     n_words, width = len(corpus.vocabulary), max(ngrams) - 1
     suffixes, suffix_bounds = _partition_suffixes(ngrams, n_words, workers)
-    is_wanted = np.diff(suffix_bounds) > 0
+    is_wanted = suffix_bounds[1:] > suffix_bounds[:-1]
     own_kernel = once_per_thread(partial(SubpatternKernel, n_words, outputs, workers.stop))
 
     def count(records: Ids, bounds: Integers, words: tuple[int, int]) -> None:

@@ -25,7 +25,7 @@ def count_locally(
 
     def tally(prefix: tuple[int, ...], df: bool) -> Partitions:
         found = Partitions(corpus.ids, corpus.offsets, n_words, workers, prefix=prefix, df=df)
-        if not prefix and not np.array_equal(found.counts, corpus.vocabulary.counts):
+        if not prefix and not found.matches(corpus.vocabulary.counts):
             raise changed_ids_error()
         return found
 

@@ -110,6 +110,10 @@ def plan_passes(
     if length == options.lengths[-1]:
         return
     sizes = tally.counts * keep
+    if 0 < sizes.sum() <= min(capacity, LARGEST_PARTITION):
+        # The usual case, which needs no running totals over the vocabulary.
+        yield Pass(tally, prefix, 0, sizes)
+        return
     offsets = cumulative_offsets(sizes)
     too_large = np.append(np.flatnonzero(sizes > min(capacity, LARGEST_PARTITION)), len(sizes))
     last = 0

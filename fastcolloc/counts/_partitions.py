@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
-from .._kernels.count.partition import PartitionSweep, count_words
+from .._kernels.count.partition import SKIPPED_CURSOR, PartitionSweep, count_words, write_cursors
 from .._util.aliases import Ids, Integers
-from .._util.arrays import cumulative_offsets
+from .._util.arrays import blocks, cumulative_offsets
 from .._util.workers import Workers
 
-# A cursor that lies past any records, so that its word is skipped.
-_SKIP = 2**62
+WORDS_A_TASK = 1 << 17
+
+_Result = TypeVar("_Result")
 
 
 class Partitions:
@@ -53,8 +55,22 @@ class Partitions:
                 count_words(ids[slice(*self._stripes[i])], self._tallies[i], workers.stop)
 
         workers.run(tally, range(n_stripes))
-        self.counts: Integers = self._tallies.sum(axis=0)
-        self.df: Integers | None = None if documents is None else documents[:, :, 0].sum(axis=0)
+        self.counts: Integers = np.empty(n_words, np.int64)
+        self.df: Integers | None = np.empty(n_words, np.int64) if df else None
+
+        def add_up(words: slice) -> None:
+            self._tallies[:, words].sum(axis=0, out=self.counts[words])
+            if documents is not None and self.df is not None:
+                documents[:, words, 0].sum(axis=0, out=self.df[words])
+
+        self._map_words(add_up, n_words)
+
+    def matches(self, word_counts: Integers) -> bool:
+        """Whether the tally found these counts."""
+        n_words = len(self.counts)
+        return all(
+            self._map_words(lambda w: np.array_equal(self.counts[w], word_counts[w]), n_words)
+        )
 
     def scatter_following(self, first_word: int, sizes: Integers, records: Ids, n: int) -> Integers:
         """Fill `records` with the `n` ids after each token, and return where each word's start.
@@ -73,13 +89,25 @@ class Partitions:
     def _scatter(
         self, kernel: Callable[..., None], first_word: int, sizes: Integers, *arguments: object
     ) -> Integers:
-        bounds = cumulative_offsets(sizes)
-        cursors = np.full((len(self._stripes), len(sizes) + 1), _SKIP, np.int64)
-        np.copyto(cursors[0, :-1], bounds[:-1], where=sizes > 0)
-        for i, tally in enumerate(self._tallies[:-1, first_word : first_word + len(sizes)]):
-            np.add(cursors[i, :-1], tally, out=cursors[i + 1, :-1])
+        first_rows = cumulative_offsets(self._map_words(lambda w: sizes[w].sum(), len(sizes)))
+        tallies = self._tallies[:, first_word : first_word + len(sizes)]
+        bounds = np.empty(len(sizes) + 1, np.int64)
+        cursors = np.empty((len(self._stripes), len(sizes) + 1), np.int64)
+        bounds[0], cursors[:, -1] = 0, SKIPPED_CURSOR
+
+        def place(words: slice) -> None:
+            first_row = first_rows[words.start // WORDS_A_TASK]
+            ends = bounds[1:][words]
+            write_cursors(tallies[:, words], sizes[words], first_row, ends, cursors[:, words])
+
+        self._map_words(place, len(sizes))
         self._workers.run(
             lambda i: kernel(*self._stripes[i], first_word, cursors[i], *arguments),
             range(len(self._stripes)),
         )
         return bounds
+
+    def _map_words(self, function: Callable[[slice], _Result], n_words: int) -> list[_Result]:
+        """Call a function on blocks of the vocabulary: on the threads, if there are several."""
+        parts = list(blocks(n_words, WORDS_A_TASK))
+        return list(self._workers.map(function, parts) if len(parts) > 1 else map(function, parts))

@@ -3,8 +3,12 @@ from typing import final
 from ..._util.aliases import Flag, Ids, Integers
 
 LARGEST_WINDOW: int
+SKIPPED_CURSOR: int
 
 def count_words(ids: Ids, counts: Integers, stop: Flag) -> None: ...
+def write_cursors(
+    tallies: Integers, sizes: Integers, first_row: int, ends: Integers, cursors: Integers
+) -> None: ...
 
 @final
 class PartitionSweep:

@@ -12,6 +12,9 @@ from ..intrinsics cimport is_set, prefetch
 from ..typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 
 LARGEST_WINDOW = (1 << SIZE_BITS) - 1
+# A cursor that lies past any records, so that its word is skipped.
+cdef position_t SKIPPED = 1LL << 62
+SKIPPED_CURSOR = SKIPPED
 
 
 cdef enum:
@@ -50,6 +53,29 @@ def count_words(const word_t[::1] ids not None, count_t[::1] counts not None,
                 if word < n_words:
                     counts[word] += 1
             start += 64 * BLOCK
+
+
+def write_cursors(const count_t[:, :] tallies not None, const count_t[:] sizes not None,
+                  position_t first_row, position_t[:] ends not None,
+                  position_t[:, :] cursors not None):
+    """Give each stripe of the corpus its place in the partitions of a range of words.
+
+    tallies : (n_stripes, n_range_words) each word's count in each stripe
+    sizes : (n_range_words,) each word's count in all, or 0 to skip the word
+    first_row : the record at which the first word's partition starts
+    ends : (n_range_words,), written: where each partition ends
+    cursors : (n_stripes, n_range_words), written
+    """
+    cdef Py_ssize_t word, stripe
+    cdef position_t row
+    with nogil:
+        for word in range(sizes.shape[0]):
+            row = first_row if sizes[word] else SKIPPED
+            for stripe in range(cursors.shape[0]):
+                cursors[stripe, word] = row
+                row += tallies[stripe, word]
+            first_row += sizes[word]
+            ends[word] = first_row
 
 
 @cython.final

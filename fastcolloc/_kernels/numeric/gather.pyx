@@ -1,5 +1,7 @@
 """Gathers the columns of a table's rows, where NumPy would take several passes over them."""
 
+from libc.string cimport memset
+
 from ..intrinsics cimport prefetch
 from ..typedefs cimport count_t, position_t, slot_t, word_t
 
@@ -8,7 +10,8 @@ import numpy as np
 
 cdef enum:
     LONGEST = 16
-    LOOK_AHEAD = 16
+    # Rows whose ids are prefetched together, so that their cache misses overlap.
+    BATCH = 64
 
 
 ctypedef fused marginal_t:
@@ -52,8 +55,9 @@ def gather_padded_rows(list tables not None, const position_t[::1] rows not None
     cdef const word_t* firsts[LONGEST]
     cdef position_t starts[LONGEST + 1]
     cdef Py_ssize_t lengths[LONGEST]
-    cdef Py_ssize_t n_tables = 0, i, k, slot
-    cdef const word_t* source
+    cdef const word_t* sources[BATCH]
+    cdef Py_ssize_t sizes[BATCH]
+    cdef Py_ssize_t n_tables = 0, first = 0, n_batched, i, k, slot
     starts[0] = 0
     for table in tables[:LONGEST]:
         if table.shape[0]:
@@ -63,14 +67,18 @@ def gather_padded_rows(list tables not None, const position_t[::1] rows not None
     if rows.shape[0] and not 0 <= np.min(rows) <= np.max(rows) < starts[n_tables]:
         raise IndexError("a row is not in the table")
     with nogil:
-        for i in range(rows.shape[0]):
-            if i + LOOK_AHEAD < rows.shape[0]:
-                k = find_table(starts, n_tables, rows[i + LOOK_AHEAD])
-                prefetch(firsts[k] + (rows[i + LOOK_AHEAD] - starts[k]) * lengths[k])
-            k = find_table(starts, n_tables, rows[i])
-            source = firsts[k] + (rows[i] - starts[k]) * lengths[k]
-            for slot in range(out.shape[1]):
-                out[i, slot] = source[min(slot, lengths[k] - 1)] | -<word_t>(slot >= lengths[k])
+        while first < rows.shape[0]:
+            n_batched = min(rows.shape[0] - first, <Py_ssize_t>BATCH)
+            for i in range(n_batched):
+                k = find_table(starts, n_tables, rows[first + i])
+                sources[i] = firsts[k] + (rows[first + i] - starts[k]) * lengths[k]
+                sizes[i] = min(lengths[k], out.shape[1])
+                prefetch(sources[i])
+            memset(&out[first, 0], -1, n_batched * out.shape[1] * sizeof(word_t))
+            for i in range(n_batched):
+                for slot in range(sizes[i]):
+                    out[first + i, slot] = sources[i][slot]
+            first += BATCH
 
 
 cdef inline Py_ssize_t find_table(const position_t* starts, Py_ssize_t n_tables,
