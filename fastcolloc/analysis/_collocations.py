@@ -16,7 +16,7 @@ from ..counts import (
 )
 from ..results import Ranking, check_limits
 from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
-from ..search import PatternLike
+from ..search import PatternLike, add_spellings
 
 
 def collocations(
@@ -74,7 +74,8 @@ def collocations(
         memory=memory,
     )
     table = apply_filter(table, words, maximal)
-    return table.rank(measure, top=top, min_score=min_score, base=base, workers=workers)
+    ranking = table.rank(measure, top=top, min_score=min_score, base=base, workers=workers)
+    return add_spellings(ranking, corpus, workers, progress, memory)
 
 
 def check_collocations(

@@ -19,7 +19,7 @@ def concordance(
 ) -> Concordance:
     """Show each occurrence of a word, phrase or pattern with the tokens around it.
 
-    For lines that can be quoted, read the corpus with `lowercase=False, punctuation="keep"`.
+    For lines that can be quoted, read the corpus with `keep_text=True`.
 
     Parameters
     ----------

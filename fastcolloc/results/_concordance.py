@@ -1,17 +1,20 @@
 """Keyword-in-context lines."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from .._kernels.corpus.text_spans import gather_with_single_spaces
 from .._util import display
 from .._util.aliases import Integers
 from .._util.arrays import concatenate_ranges, cumulative_offsets
-from ..corpus import Corpus, decode_ids, get_contents
+from ..corpus import Corpus, decode_ids, get_contents, has_text, require_text
 from ..storage import Record, restore
 from ._cells import Cells
-from ._columns import Columns, Selection, join_tokens, pack_texts
+from ._columns import Columns, Selection, Texts, join_tokens, pack_texts
 from ._listing import Listing
 
 _WIDEST_WORD = 40
@@ -19,7 +22,7 @@ _WIDEST_WORD = 40
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """One occurrence of a node. `str(line)` is its text.
+    """One occurrence of a node. `str(line)` is its text: the original, if the corpus kept it.
 
     Attributes
     ----------
@@ -34,13 +37,23 @@ class Line:
     left: tuple[str | None, ...]
     node: tuple[str, ...]
     right: tuple[str | None, ...]
+    _original: str | None = field(default=None, repr=False, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A line from a pickle of release 0.1.0 lacks the last field.
+        original = getattr(self, "_original", None)
+        return Line, (self.document, self.position, self.left, self.node, self.right, original)
 
     def __str__(self) -> str:
+        if (original := getattr(self, "_original", None)) is not None:
+            return display.printable(original)
         return _format_tokens((*self.left, *self.node, *self.right))
 
 
 class Concordance(Listing[Line]):
     """A node's lines in the order of the corpus, made when asked for. It prints aligned.
+
+    Where the corpus has kept its text, that is what is printed and exported.
 
     It exports the columns `document`, `position`, `left`, `node` and `right`, and `source` if the
     corpus was read from files.
@@ -75,6 +88,11 @@ class Concordance(Listing[Line]):
 
     def _format_cells(self, *, wide: bool) -> Cells:
         header = ["document", "position", "left", "node", "right"]
+        if has_text(self._corpus):
+            columns = self._make_columns()
+            values = zip(*(columns[name].tolist() for name in header), strict=True)
+            rows = [[display.printable(str(value)) for value in row] for row in values]
+            return Cells([header, *rows], [True, True, True, False, False])
         rows = [
             [
                 str(line.document),
@@ -90,15 +108,14 @@ class Concordance(Listing[Line]):
 
     def _make_columns(self) -> Columns:
         corpus, starts, ends, documents = self._corpus, self._starts, self._ends, self._documents
-        firsts = np.maximum(starts - self._sides[0], corpus.offsets[documents])
-        lasts = np.minimum(ends + self._sides[1], corpus.offsets[documents + 1])
-        columns: Columns = {
-            "document": documents,
-            "position": starts - corpus.offsets[documents],
-            "left": join_tokens(corpus, firsts, starts),
-            "node": join_tokens(corpus, starts, ends),
-            "right": join_tokens(corpus, ends, lasts),
-        }
+        columns: Columns = {"document": documents, "position": starts - corpus.offsets[documents]}
+        join: Callable[[Integers, Integers], Texts]
+        if has_text(corpus):
+            edges, join = self._locate_text(), self._quote
+        else:
+            firsts, lasts = self._find_windows()
+            edges, join = (firsts, starts, ends, lasts), partial(join_tokens, corpus)
+        columns |= zip(("left", "node", "right"), map(join, edges, edges[1:]), strict=True)
         if (sources := get_contents(corpus).sources) is not None:
             names, offsets = sources
             files = np.searchsorted(offsets, documents, "right") - 1
@@ -106,10 +123,13 @@ class Concordance(Listing[Line]):
         return columns
 
     def _make_items(self, block: slice) -> Iterator[Line]:
-        corpus = self._corpus
-        starts, ends, documents = self._starts[block], self._ends[block], self._documents[block]
-        firsts = np.maximum(starts - self._sides[0], corpus.offsets[documents])
-        sizes = np.minimum(ends + self._sides[1], corpus.offsets[documents + 1]) - firsts
+        corpus, some = self._corpus, self._take(block)
+        starts, ends, documents = some._starts, some._ends, some._documents
+        firsts, lasts = some._find_windows()
+        sizes, originals = lasts - firsts, [None] * len(some)
+        if has_text(corpus):
+            first_bytes, _, _, last_bytes = some._locate_text()
+            originals = self._quote(first_bytes, last_bytes).tolist()
         ids = corpus.ids[concatenate_ranges(firsts, sizes)]
         words = tuple(decode_ids(corpus.vocabulary, ids).tolist())
         # Where each line, and the node in it, lie among `words`.
@@ -117,8 +137,32 @@ class Concordance(Listing[Line]):
         shift = offsets[:-1] - firsts
         places = offsets[:-1], starts + shift, ends + shift, offsets[1:]
         rows = np.stack([documents, starts - corpus.offsets[documents], *places], axis=1)
-        for document, position, first, start, end, last in rows.tolist():
-            yield Line(document, position, words[first:start], words[start:end], words[end:last])
+        for row, original in zip(rows.tolist(), originals, strict=True):
+            document, position, first, start, end, last = row
+            parts = words[first:start], words[start:end], words[end:last]
+            yield Line(document, position, *parts, original)
+
+    def _find_windows(self) -> tuple[Integers, Integers]:
+        """The positions at which each line starts and ends."""
+        offsets, documents = self._corpus.offsets, self._documents
+        firsts = np.maximum(self._starts - self._sides[0], offsets[documents])
+        return firsts, np.minimum(self._ends + self._sides[1], offsets[documents + 1])
+
+    def _locate_text(self) -> tuple[Integers, ...]:
+        """The bytes at which each line starts, its node starts and ends, and the line ends."""
+        text, offsets = require_text(self._corpus, "quoting"), self._corpus.offsets
+        spans, documents = text.open_spans(offsets), self._documents
+        node_starts, node_ends = spans.locate(self._starts, self._ends)
+        starts, ends = spans.locate(*self._find_windows())
+        # A window that reaches past an edge of its document also takes any dropped punctuation.
+        before, after = self._starts - offsets[documents], offsets[documents + 1] - self._ends
+        starts = np.where(before < self._sides[0], text.bounds[documents, 0], starts)
+        ends = np.where(after < self._sides[1], text.bounds[documents, 1], ends)
+        return starts, node_starts, node_ends, ends
+
+    def _quote(self, starts: Integers, ends: Integers) -> Texts:
+        data = require_text(self._corpus, "quoting").data
+        return Texts(*gather_with_single_spaces(data, starts, ends))
 
 
 def make_concordance(

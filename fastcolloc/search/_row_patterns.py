@@ -35,6 +35,10 @@ class PatternSet:
         self._capacity = budget.working // (_BYTES_AN_EDGE + 16 * workers.count)
 
     @property
+    def n_nodes(self) -> int:
+        return self._trie.n_nodes
+
+    @property
     def is_full(self) -> bool:
         return self._trie.n_nodes >= self._capacity
 
@@ -50,6 +54,12 @@ class PatternSet:
     def clear(self) -> None:
         self._trie = Trie()
         self._longest = 0
+
+    def make_matcher(self) -> TrieMatcher:
+        corpus = self._corpus
+        words = np.arange(len(corpus.vocabulary), dtype=np.int32)[:, None]
+        first_nodes = self._trie.nodes(words, add=False)
+        return TrieMatcher(self._trie, first_nodes, self._longest, corpus.ids, corpus.offsets)
 
     def count_by_stripe(self) -> Integers:
         """How often each node occurs in each thread's stripe of the corpus."""
@@ -74,9 +84,7 @@ class PatternSet:
     def _sweep(self, cursors: Integers, neighbours: Ids | None = None) -> None:
         """Match each thread's stripe of the corpus, with its own row of `cursors`."""
         corpus = self._corpus
-        words = np.arange(len(corpus.vocabulary), dtype=np.int32)[:, None]
-        first_nodes = self._trie.nodes(words, add=False)
-        matcher = TrieMatcher(self._trie, first_nodes, self._longest, corpus.ids, corpus.offsets)
+        matcher = self.make_matcher()
         stripe_size = -(-len(corpus.ids) // len(cursors))
 
         def sweep(part: slice, stripe: int) -> int:

@@ -11,6 +11,7 @@ class TrieMatcher:
     def match(
         self, start: int, end: int, cursors: Integers, neighbours: Ids | None = None
     ) -> None: ...
+    def list_matches(self, start: int, end: int, labels: Ids) -> Ids: ...
 
 def compute_entropies(
     words: Ids, bounds: Integers, tally: Integers, out: Floats, stop: Flag

@@ -11,6 +11,8 @@ from ..intrinsics cimport is_set, prefetch
 from ..typedefs cimport count_t, flag_t, position_t, slot_t, word_t
 from .documents cimport find_document
 
+import numpy as np
+
 
 cdef enum:
     # Positions that take each step together, so that their cache misses overlap.
@@ -86,6 +88,36 @@ cdef class TrieMatcher:
                 block.start += BLOCK
         free(block)
 
+    def list_matches(self, position_t start, position_t end, const word_t[::1] labels not None):
+        """The matches that start in [start, end), which is under 2**31 long, of some nodes.
+
+        labels : (n_nodes,), -1 for a node that is not wanted
+
+        Returns int32 (n_matches, 2): each match's label, and its position counted from `start`.
+        """
+        listed = np.empty((max(end - start, 0) * self.longest + 1, 2), np.int32)
+        cdef word_t[:, ::1] out = listed
+        cdef Py_ssize_t document = 0, n_listed = 0, i
+        cdef int length
+        cdef Block* block = <Block*>malloc(sizeof(Block))
+        if block == NULL:
+            raise MemoryError("no memory to match patterns")
+        block.cursors, block.start = NULL, start
+        with nogil:
+            while block.start < end:
+                document = self.match_words(block, min(end - block.start, <position_t>BLOCK),
+                                            document)
+                for length in range(1, self.longest + 1):
+                    if length > 1:
+                        self.extend_matches(block, &block.matches, length - 1)
+                    for i in range(block.matches.size):
+                        out[n_listed, 0] = labels[block.matches.nodes[i]]
+                        out[n_listed, 1] = <word_t>(block.start - start + block.matches.places[i])
+                        n_listed += out[n_listed, 0] >= 0
+                block.start += BLOCK
+        free(block)
+        return listed[:n_listed]
+
     cdef Py_ssize_t match_words(self, Block* block, Py_ssize_t size,
                                 Py_ssize_t document) noexcept nogil:
         """Match single words. Returns the document that the block ends in."""
@@ -158,7 +190,8 @@ cdef class TrieMatcher:
             n_pending = n_again
         for i in range(size):
             child = block.children[i]
-            prefetch(block.cursors + child)
+            if block.cursors != NULL:
+                prefetch(block.cursors + child)
             matches.places[n_matches], matches.nodes[n_matches] = matches.places[i], child
             n_matches += child != 0
         matches.size = n_matches
