@@ -7,7 +7,7 @@ import unicodedata
 from unittest import mock
 
 import pytest
-from fuzz import fuzz_loader, fuzz_readers, fuzz_tokenizer
+from fuzz import fuzz_loader, fuzz_parsers, fuzz_readers, fuzz_tokenizer
 from hypothesis import given
 from hypothesis import strategies as st
 from support import tiny_blocks
@@ -26,8 +26,13 @@ def mangled(data, seed):
 
 @pytest.mark.parametrize(
     ("target", "mutated"),
-    [(fuzz_tokenizer, mangled), (fuzz_readers, mangled), (fuzz_loader, fuzz_loader.mutated)],
-    ids=["tokenizer", "readers", "loader"],
+    [
+        (fuzz_tokenizer, mangled),
+        (fuzz_readers, mangled),
+        (fuzz_parsers, mangled),
+        (fuzz_loader, fuzz_loader.mutated),
+    ],
+    ids=["tokenizer", "readers", "parsers", "loader"],
 )
 def test_the_fuzzers_properties_hold_near_its_seeds(target, mutated):
     for number, data in enumerate(target.seeds()):

@@ -33,7 +33,10 @@ cdef inline int add_mark(Buffer* marks, Mark kind, position_t n_tokens, cursor_t
 
 cdef inline Py_ssize_t split_at_tabs(Field line, cursor_t limit, Field* fields,
                                      Py_ssize_t most) noexcept nogil:
-    """Write the line's first `most` fields, and count all. Bytes up to `limit` may be read."""
+    """Write the line's first `most` fields, and count them, up to one more than that.
+
+    `fields` has room for at least one. Bytes up to `limit` may be read.
+    """
     cdef cursor_t at = line.start, start = at, tab
     cdef Py_ssize_t n_fields = 0
     cdef uint64_t tabs
@@ -48,12 +51,12 @@ cdef inline Py_ssize_t split_at_tabs(Field line, cursor_t limit, Field* fields,
         while tabs:
             tab = at + lowest_bit(tabs)
             tabs &= tabs - 1
-            if n_fields < most:
-                fields[n_fields] = Field(start, tab)
+            fields[n_fields] = Field(start, tab)
             n_fields, start = n_fields + 1, tab + 1
+            if n_fields >= most:
+                return n_fields + 1
         at += step
-    if n_fields < most:
-        fields[n_fields] = Field(start, line.end)
+    fields[n_fields] = Field(start, line.end)
     return n_fields + 1
 
 
