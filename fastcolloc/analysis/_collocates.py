@@ -93,6 +93,7 @@ def collocates(
         measure=resolved.name,
         total=total,
         node_count=node_count,
+        settings={"node": node, "window": sides},
         extra={
             "left": left_only[words] + both_sides[words],
             "right": right_only[words] + both_sides[words],

@@ -9,12 +9,12 @@ from .. import analysis, counts
 from .._util.files import replacing, split_extensions
 from ..encoding import is_punctuation
 from ..results import TABLE_FORMATS, Ranking, check_limits, format_word_list
-from . import _options, _output
+from . import _options, _output, _pairs
 from ._counting import NGRAM_OPTIONS, NgramQuery, count_chosen_pairs
 from ._input import load_corpus, open_for_counting, read_list, respell_as_corpus
 from ._options import RUNNING, flag, given
 
-_RANKING_FILES = (*TABLE_FORMATS, *_output.PICTURES)
+_RANKING_FILES = _output.RANKING_FILES
 _USUAL_NPMI_TO_MERGE = 0.5
 
 
@@ -139,7 +139,7 @@ COMMANDS: dict[
     "collocations": (collocations, [_RANKING_OUTPUT, _options.picture, _options.ngrams, *_COUNT]),
     "collocates": (
         collocates,
-        [_options.node, _options.collocates, _RANKING_OUTPUT, _options.reading],
+        [_options.node, _options.collocates, _RANKING_OUTPUT, _options.picture, _options.reading],
     ),
     "concordance": (
         concordance,
@@ -149,6 +149,7 @@ COMMANDS: dict[
             _options.reading,
         ],
     ),
+    "pairs": (_pairs.pairs, [_RANKING_OUTPUT, _options.picture, _pairs.declare_options, *_COUNT]),
     "ppmi": (
         ppmi,
         [

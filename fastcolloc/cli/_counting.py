@@ -21,7 +21,7 @@ _MINIMUMS = ("min_count", "min_df")
 _SCORING = ("measure", "top", "min_score", "base")
 _WORD_LISTS = ("stopwords", "include", "exclude")
 NGRAM_OPTIONS = ("n", *_MINIMUMS, *_SCORING, *_WORD_LISTS, "tags", "maximal")
-_NO_WORDS = "the input holds no words"
+NO_WORDS = "the input holds no words"
 
 
 class NgramQuery:
@@ -32,11 +32,7 @@ class NgramQuery:
         self._count = given(args, "n", *_MINIMUMS, *COUNTING, n=2, min_count=5)
         self._score = given(args, *_SCORING, measure="npmi")
         check_collocations(**given(args, "n", *_MINIMUMS, n=2, min_count=5), **self._score)
-        self._lists = given(args, *_WORD_LISTS)
-        if "stopwords" in args:
-            words = " ".join(read_list(args.stopwords)).split()
-            # "the, of, and" is a list too, and "," and "1,000" may be words.
-            self._lists["stopwords"] = words + [part for word in words for part in word.split(",")]
+        self._lists = read_word_lists(args)
 
     def ranking(self, corpus: Any, counter: ModuleType, without: Iterable[str] = ()) -> Ranking:
         """The ranking without rows that hold some words. If it is empty, says why."""
@@ -66,7 +62,7 @@ class NgramQuery:
 
     def _explain_empty(self, corpus: Any, counter: ModuleType, filters: dict[str, Any]) -> str:
         if not corpus.n_tokens:
-            return _NO_WORDS
+            return NO_WORDS
         if self._score.get("top") == 0:
             return "--top is 0"
         min_count, min_df = self._count["min_count"], self._count.get("min_df", 1)
@@ -83,6 +79,16 @@ class NgramQuery:
         return f"--min-score {self._score.get('min_score')} removed the last {len(table):,}"
 
 
+def read_word_lists(args: Namespace) -> dict[str, list[str]]:
+    """Those of `stopwords`, `include` and `exclude` that were given."""
+    lists = given(args, *_WORD_LISTS)
+    if "stopwords" in args:
+        words = " ".join(read_list(args.stopwords)).split()
+        # "the, of, and" is a list too, and "," and "1,000" may be words.
+        lists["stopwords"] = words + [part for word in words for part in word.split(",")]
+    return lists
+
+
 def count_chosen_pairs(args: Namespace) -> PairCounts:
     """The pairs of the words that pass --min-count and --max-vocabulary."""
     settings, limits = given(args, "window", "weights"), given(args, "min_count", "max_vocabulary")
@@ -92,7 +98,7 @@ def count_chosen_pairs(args: Namespace) -> PairCounts:
     with open_for_counting(args) as (corpus, counter):
         n_words = int(np.count_nonzero(corpus.vocabulary.counts >= max(args.min_count, 1)))
         if not corpus.n_tokens:
-            raise ValueError(f"no pairs: {_NO_WORDS}")
+            raise ValueError(f"no pairs: {NO_WORDS}")
         if not n_words:
             raise ValueError(
                 f"no pairs: no word occurs {args.min_count:,} times. Lower --min-count"

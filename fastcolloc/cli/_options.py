@@ -112,20 +112,37 @@ def scheduler(parser: ArgumentParser) -> None:
 
 
 def ngrams(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("n-grams").add_argument
+    group = parser.add_argument_group("n-grams")
+    add = group.add_argument
     add("-n", type=_lengths, help="a length or a range of them, such as 2-5 (2)")
-    add("--measure", metavar="NAME", help="such as pmi or log_likelihood (npmi)")
-    add("--base", type=float, help="of the measure's logarithm (2)")
     add("--min-count", type=int, metavar="N", help="the fewest occurrences (5)")
     add("--min-df", type=int, metavar="N", help="the fewest documents (1)")
+    scoring(add)
+    word_filters(add)
+    add("--maximal", action="store_true", help="leave out fragments of longer rows")
+
+
+def scoring(add: Callable[..., object]) -> None:
+    add("--measure", metavar="NAME", help="such as pmi or log_likelihood (npmi)")
+    add("--base", type=float, help="of the measure's logarithm (2)")
     add("--min-score", type=float, metavar="X", help="the lowest score")
     add("--top", type=int, metavar="N", help="keep only the best N")
+
+
+def word_filters(add: Callable[..., object]) -> None:
     add("--stopwords", metavar="FILE", help="UTF-8 list of words that may not start or end a row")
-    words: dict[str, Any] = {"type": _words, "action": "extend", "metavar": "A,B"}
-    add("--include", **words, help="keep the rows that hold any of these words")
-    add("--exclude", **words, help="leave out the rows that hold any of these words")
+    word_list(add, "--include", "keep the rows that hold any of these words")
+    word_list(add, "--exclude", "leave out the rows that hold any of these words")
     add("--tags", action="append", metavar="PATTERN", help="such as 'ADJ NOUN'; may be repeated")
-    add("--maximal", action="store_true", help="leave out fragments of longer rows")
+
+
+def word_list(add: Callable[..., object], name: str, description: str) -> None:
+    add(name, type=_words, action="extend", metavar="A,B", help=description)
+
+
+def pair_window(add: Callable[..., object]) -> None:
+    add("--window", type=_window, help="tokens on each side, LEFT,RIGHT or document (5)")
+    add("--weights", type=_weights, help="flat, harmonic, linear or such as 1,0.5 (flat)")
 
 
 def node(parser: ArgumentParser) -> None:
@@ -144,8 +161,7 @@ def collocates(parser: ArgumentParser) -> None:
 def pairs(*, min_count: int, smoothing: float) -> Callable[[ArgumentParser], None]:
     def declare(parser: ArgumentParser) -> None:
         add = parser.add_argument_group("pairs").add_argument
-        add("--window", type=_window, help="tokens on each side, LEFT,RIGHT or document (5)")
-        add("--weights", type=_weights, help="flat, harmonic, linear or such as 1,0.5 (flat)")
+        pair_window(add)
         add(
             "--min-count",
             type=int,
@@ -191,6 +207,7 @@ def output(description: str, *, required: bool = False) -> Callable[[ArgumentPar
 
 def picture(parser: ArgumentParser) -> None:
     parser.add_argument("--plot", choices=("bars", "network"), help="the kind of picture (bars)")
+    parser.add_argument("--hide-tags", action="store_true", help="leave them out of a picture")
 
 
 def _name_or_number(text: str) -> str | int:

@@ -12,10 +12,21 @@ from .._util.files import choose_compressor, open_output, split_extensions, writ
 from .._util.workers import Workers
 from ..corpus import Corpus
 from ..readers import list_files
-from ..results import Listing, Ranking, format_documents, format_lines, save_table, write_table
-from ._options import RUNNING, given
+from ..results import (
+    GRAPH_FORMATS,
+    TABLE_FORMATS,
+    Listing,
+    Ranking,
+    format_documents,
+    format_lines,
+    save_graph,
+    save_table,
+    write_table,
+)
+from ._options import RUNNING, flag, given
 
 PICTURES = (".png", ".svg", ".pdf")
+RANKING_FILES = (*TABLE_FORMATS, *GRAPH_FORMATS, *PICTURES)
 
 
 def say(message: str) -> None:
@@ -25,8 +36,9 @@ def say(message: str) -> None:
 def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
     """Refuse, before the long part, an output that could not or should not be written."""
     extension = split_extensions(args.output or "")[0]
-    if "plot" in args and extension not in PICTURES:
-        raise ValueError(f"--plot needs -o with a name that ends with {', '.join(PICTURES)}")
+    if (drawing := given(args, "plot", "hide_tags")) and extension not in PICTURES:
+        option = flag(next(iter(drawing)))
+        raise ValueError(f"{option} needs -o with a name that ends with {', '.join(PICTURES)}")
     if args.output is None:
         return
     if extensions is not None and extension not in extensions:
@@ -35,6 +47,8 @@ def check(args: Namespace, extensions: Collection[str] | None = None) -> None:
         checks.import_extra("matplotlib", "plot")
     if extension == ".xlsx":
         checks.import_extra("xlsxwriter", "excel")
+    if extension in GRAPH_FORMATS:
+        checks.import_extra("networkx", "graph")
     check_writable(args, args.output)
 
 
@@ -57,16 +71,20 @@ def check_writable(args: Namespace, path: str) -> None:
 
 
 def write_ranking(ranking: Ranking, args: Namespace) -> None:
-    if split_extensions(args.output or "")[0] not in PICTURES:
+    extension = split_extensions(args.output or "")[0]
+    if extension in GRAPH_FORMATS:
+        save_graph(ranking, args.output, extension)
+    elif extension not in PICTURES:
         write_result(ranking, args)
     elif not len(ranking):
         raise ValueError(f"there is nothing to draw, so {args.output} was not written")
     else:
         checks.import_extra("matplotlib", "plot").use("agg")
         draw = getattr(plot, getattr(args, "plot", "bars"))
-        figure = (draw(ranking, top=None) if "top" in args else draw(ranking)).figure
+        options = {"tags": "hide_tags" not in args} | ({"top": None} if "top" in args else {})
+        figure = draw(ranking, **options).figure
         with open_output(args.output) as file:
-            figure.savefig(file, format=split_extensions(args.output)[0][1:], dpi=150)
+            figure.savefig(file, format=extension[1:], dpi=150)
         checks.import_extra("matplotlib.pyplot", "plot").close(figure)
 
 

@@ -167,6 +167,14 @@ class PairCounts(Table[PairContents]):
     def _by_document(self) -> bool:
         return self._contents.window is not None and self._contents.window.sides is None
 
+    @cached_property
+    def _is_symmetric(self) -> bool:
+        own = self._contents
+        if own.window is not None:
+            return own.window.symmetric
+        matrix = make_csr(own.row_offsets, own.columns, own.counts)
+        return np.allclose(*self._all_marginals[:2], atol=0) and not (matrix != matrix.T).nnz
+
     @property
     def _df(self) -> Array | None:
         return self._contents.counts if self._by_document else None

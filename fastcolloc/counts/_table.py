@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from .._kernels.numeric.gather import gather_marginals
 from .._util import checks
@@ -129,6 +130,11 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
     def _has_subcounts(self) -> bool:
         return False
 
+    @property
+    def _is_symmetric(self) -> bool:
+        """Whether (a, b) and (b, a) are one pair."""
+        return False
+
     @abstractmethod
     def _split_rows(self, size: int) -> Iterator[Rows]:
         """All rows in order, in runs of one length and of at most `size`."""
@@ -203,6 +209,7 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         min_count: float | None = None,
         min_score: float | None = None,
         base: float = 2,
+        unique: bool = False,
         workers: int | None = None,
     ) -> Ranking:
         """The rows by falling score, then falling count, then words.
@@ -215,11 +222,25 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
             Keep only this many.
         min_count, min_score : float, optional
             Keep only the rows that reach these.
+        unique : bool
+            For a symmetric table of pairs: of (a, b) and (b, a), list only the one that ranks
+            first.
         """
         check_limits(top, min_score)
+        if checks.flag("unique", unique) and not self._is_symmetric:
+            raise ValueError(
+                Message(
+                    Option("unique", True),
+                    " needs a symmetric table, but here the order of the words matters. Count "
+                    "pairs with a window that is as wide on both sides, or with ",
+                    Option("window", "document"),
+                )
+            )
         table = self if min_count is None else self.filter(min_count=min_count)
         scores = table.score(measure, base=base, workers=workers)
-        rows = order_rows(table, scores, top, min_score, workers=workers)
+        rows = order_rows(table, scores, top and top * (1 + unique), min_score, workers=workers)
+        if unique:
+            rows = run_interruptibly(partial(_drop_mirror_images, table, rows), len(rows))[:top]
         return rank_rows(table, rows, scores, resolve_measure(measure).name, workers=workers)
 
     def filter(
@@ -417,6 +438,15 @@ def order_rows(
     )
 
 
+def _drop_mirror_images(table: Table[Any], rows: Integers) -> Integers:
+    """These rows of pairs, without each (b, a) that comes after its (a, b)."""
+    ids, n_words = table._gather_ids(rows), len(table._words.vocabulary)
+    # From 1, since a sparse matrix has 0 where a filter has left out the mirror image.
+    places = sparse.csr_array((np.arange(1, len(rows) + 1), ids.T), (n_words, n_words))
+    mirrored = places.T.tocsr()
+    return np.delete(rows, mirrored.multiply(places < mirrored).multiply(places > 0).data - 1)
+
+
 def rank_rows(
     table: Table[Any],
     rows: Integers,
@@ -443,7 +473,14 @@ def rank_rows(
     with Workers(workers, size=len(rows)) as threads:
         threads.run(gather, blocks(len(rows), _ROWS_AT_A_TIME // 4 + 1))
     columns = ids, counts, ranked, word_counts
-    return make_ranking(table.vocabulary, *columns, measure=measure, total=table.total, extra=extra)
+    return make_ranking(
+        table.vocabulary,
+        *columns,
+        measure=measure,
+        total=table.total,
+        extra=extra,
+        is_symmetric=table._is_symmetric,
+    )
 
 
 # The inherited views would search the table for each row.

@@ -2,15 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from .._util import checks
+from .._util.aliases import Integers
 from .._util.errors import Message, Option
-from ..results import Ranking
+from ..results import Ranking, find_group_bounds, get_labels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-def take_best_rows(ranking: object, top: int | None) -> Ranking:
+def check_ranking(ranking: object, top: int | None) -> None:
     if not isinstance(ranking, Ranking):
         raise TypeError(
             f"ranking must be a Ranking; found {checks.describe(ranking)}. "
@@ -24,7 +27,19 @@ def take_best_rows(ranking: object, top: int | None) -> Ranking:
                 ", or loosen its filters",
             )
         )
-    return ranking if top is None else ranking[: checks.integer("top", top, 1)]
+    if top is not None:
+        checks.integer("top", top, 1)
+
+
+def order_across_groups(ranking: Ranking) -> Integers:
+    """The rows in the order in which they deserve a place: each group's best, then its next."""
+    bounds = find_group_bounds(ranking)
+    groups = np.repeat(np.arange(len(bounds) - 1), np.diff(bounds))
+    turns = np.arange(len(ranking)) - bounds[groups]
+    if get_labels(ranking).keys() == {"node"}:
+        # The collocates of a collocate wait until it has its own place.
+        turns += groups
+    return np.argsort(turns, kind="stable")
 
 
 def prepare_axes(ax: "Axes | None", inches: tuple[float, float]) -> "Axes":

@@ -8,11 +8,11 @@ import numpy as np
 from .._util import checks, display
 from .._util.aliases import Floats
 from .._util.arrays import concatenate_ranges
-from ..corpus import explain_unknown_word, find_named_words
+from ..corpus import decode_ids, explain_unknown_word, find_named_words
 from ..counts import PairCounts, gather_row_ids
-from ..results import Ranking
+from ..results import Ranking, find_group_bounds, format_labels, get_labels, spell_rows, take_rows
 from ..scoring import MeasureLike, resolve_measure
-from ._arguments import prepare_axes, take_best_rows
+from ._arguments import check_ranking, order_across_groups, prepare_axes
 from ._labels import prepare_labels
 
 if TYPE_CHECKING:
@@ -23,24 +23,45 @@ _INCHES_A_LETTER = 0.085
 _MOST_INCHES = 60
 
 
-def bars(ranking: Ranking, *, top: int | None = 20, ax: "Axes | None" = None) -> "Axes":
+def bars(
+    ranking: Ranking, *, top: int | None = 20, tags: bool = True, ax: "Axes | None" = None
+) -> "Axes":
     """Draw a bar for each row's score, the best at the top, with its count at the end.
+
+    A row is named by its `text`, if it has one. Groups take turns at the colours, and are named
+    on the right.
 
     Parameters
     ----------
     ranking : Ranking
     top : int or None
-        How many rows to draw; None for all.
+        How many rows to draw; None for all. Groups share them evenly.
+    tags : bool
+        False leaves the tags out of the labels.
     ax : Matplotlib axes, optional
         Where to draw; a new figure by default. The axes are returned.
     """
-    rows = take_best_rows(ranking, top)
+    check_ranking(ranking, top)
+    rows = take_rows(ranking, np.sort(order_across_groups(ranking)[:top]))
+    bounds = find_group_bounds(rows)
+    of_groups = [format_labels(column[bounds[:-1]]) for column in get_labels(rows).values()]
+    texts = spell_rows(rows, tags=checks.flag("tags", tags)).tolist()
     (measure, *labels), style = prepare_labels(
-        [rows.measure, *(" ".join(row.words) for row in rows)]
+        [rows.measure, *texts, *map(", ".join, zip(*of_groups, strict=True))]
     )
+    labels, group_names = labels[: len(rows)], labels[len(rows) :]
     ax = prepare_axes(ax, (6.4, min(0.9 + _INCHES_A_ROW * len(rows), _MOST_INCHES)))
     finite = np.isfinite(rows.scores)
     drawn = ax.barh(range(len(rows)), np.where(finite, rows.scores, 0), height=0.7)
+    if group_names:
+        for bar, group in zip(
+            drawn, np.repeat(range(len(group_names)), np.diff(bounds)), strict=True
+        ):
+            bar.set_color(f"C{group}")
+        beside = ax.secondary_yaxis("right")
+        beside.set_ticks((bounds[:-1] + bounds[1:] - 1) / 2, group_names, **style)
+        beside.tick_params(length=0)
+        beside.spines[:].set_visible(False)
     notes = [
         f"×{round(row.count, 1):,}" + ("" if is_finite else f" (score {row.score})")
         for row, is_finite in zip(rows, finite, strict=True)
@@ -60,6 +81,7 @@ def heatmap(
     words: Iterable[str],
     *,
     measure: MeasureLike = "npmi",
+    tags: bool = True,
     ax: "Axes | None" = None,
 ) -> "Axes":
     """Draw the score of each pair of some words: a row is a focus word, a column a context word.
@@ -73,7 +95,7 @@ def heatmap(
         In the order to draw them. In a tagged corpus, a bare form stands for it under every tag.
     measure : str or callable
         As in `PairCounts.score`.
-    ax : Matplotlib axes, optional
+    tags, ax
         As in `bars`.
     """
     if not isinstance(pairs, PairCounts):
@@ -83,9 +105,8 @@ def heatmap(
         )
     ids = _find_ids(pairs, words)
     scores = np.ma.masked_invalid(_score_pairs_among(pairs, ids, measure))
-    (name, *labels), style = prepare_labels(
-        [resolve_measure(measure).name, *(pairs.vocabulary[i] for i in ids)]
-    )
+    texts = decode_ids(pairs.vocabulary, np.array(ids), forms=not checks.flag("tags", tags))
+    (name, *labels), style = prepare_labels([resolve_measure(measure).name, *texts])
     side = 0.35 * len(ids) + _INCHES_A_LETTER * max(map(display.width, labels))
     side = min(max(side, 3), _MOST_INCHES)
     ax = prepare_axes(ax, (side + 1.6, side + 0.3))

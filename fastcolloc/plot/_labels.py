@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from .._util import checks, display
+from .._util.aliases import Floats
 from .._util.errors import warn
 
 _WIDEST_LABEL = 40
@@ -38,6 +41,15 @@ def prepare_labels(texts: Iterable[str]) -> tuple[list[str], dict[str, Any]]:
             # Or Matplotlib would warn again for each syllable.
             labels = [_HANGUL.sub("□", label) for label in labels]
     return labels, style
+
+
+def measure_widths(labels: Iterable[str], style: dict[str, Any]) -> Floats:
+    """How wide each label is when drawn in this style, in font sizes."""
+    fonts = checks.import_extra("matplotlib.font_manager", "plot")
+    font = fonts.FontProperties(family=style.get("fontfamily"), size=1)
+    outlines = checks.import_extra("matplotlib.textpath", "plot").text_to_path
+    sizes = (outlines.get_text_width_height_descent(label, font, False) for label in labels)
+    return np.array([size[0] for size in sizes], np.float64)
 
 
 def _readable(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from ..storage import publish as _publish
 from ._branching_entropy import BranchingEntropy
-from ._cells import Cells, format_columns
+from ._cells import Cells, format_columns, format_labels
 from ._columns import (
     Column,
     Columns,
@@ -17,6 +17,7 @@ from ._columns import (
     to_column,
 )
 from ._concordance import Concordance, Line, make_concordance
+from ._graph import GRAPH_FORMATS, Network, build_network, has_collocates, save_graph
 from ._listing import (
     TABLE_FORMATS,
     Listing,
@@ -46,6 +47,7 @@ from ._text_files import format_documents, format_word_list
 from ._word_vectors import WordVectors, make_word_vectors
 
 __all__ = [
+    "GRAPH_FORMATS",
     "TABLE_FORMATS",
     "BranchingEntropy",
     "Cells",
@@ -54,12 +56,14 @@ __all__ = [
     "Concordance",
     "Line",
     "Listing",
+    "Network",
     "Ranking",
     "Row",
     "Selection",
     "Texts",
     "WordVectors",
     "amend_ranking",
+    "build_network",
     "check_limits",
     "concatenate_columns",
     "concatenate_rankings",
@@ -67,6 +71,7 @@ __all__ = [
     "find_group_bounds",
     "format_columns",
     "format_documents",
+    "format_labels",
     "format_lines",
     "format_word_list",
     "get_extra_columns",
@@ -74,6 +79,7 @@ __all__ = [
     "get_settings",
     "get_texts",
     "get_word_counts",
+    "has_collocates",
     "is_symmetric",
     "join_tokens",
     "join_words",
@@ -83,6 +89,7 @@ __all__ = [
     "make_word_vectors",
     "order_best_first",
     "pack_texts",
+    "save_graph",
     "save_table",
     "spell_rows",
     "take_metadata",

@@ -21,6 +21,7 @@ from ._columns import (
     mark_changes,
     to_column,
 )
+from ._graph import make_networkx_graph
 from ._listing import MOST_SHOWN, Listing
 
 # Each field of a ranking, with its value in a pickle that is older than the field.
@@ -138,6 +139,18 @@ class Ranking(Listing[Row]):
         """
         count: int | None = _find_common_value(self._node_count)
         return count
+
+    def to_networkx(self) -> Any:
+        """The words as a NetworkX graph. Needs the extra `graph`.
+
+        An edge leads from each word of a row to the next, or from a node to its collocate. The
+        graph is undirected for a symmetric table of pairs, and a multigraph if there are groups.
+
+        A node has its word's `count`, its `label` without the tag, and any `tag`. An edge has the
+        `count`, `score` and further columns of the best row that holds it, and the count again as
+        its `weight`.
+        """
+        return make_networkx_graph(self)
 
     def __len__(self) -> int:
         return len(self._scores)

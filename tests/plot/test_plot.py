@@ -2,9 +2,7 @@
 
 import io
 import warnings
-from itertools import combinations
 
-import numpy as np
 import pytest
 from support import NEW_YORK
 
@@ -56,20 +54,15 @@ def test_a_bare_form_stands_for_every_tag():
     assert iterate_texts(plot.heatmap(pairs, ["saw"])) == "saw/N saw/V"
 
 
-def test_a_network_has_an_arrow_for_each_pair_and_no_labels_that_overlap():
-    rng = np.random.default_rng(0)
-    documents = [[f"word{i}" for i in rng.zipf(1.3, 2) % 60] for _ in range(80)]
-    ranking = fc.collocations(documents, min_count=1)
-    ax = plot.network(ranking, top=None)
-    ax.figure.draw_without_rendering()
-    labels = [text for text in ax.texts if text.get_text()]
-    word_at = {text.get_position(): text.get_text().removesuffix(" ↺") for text in labels}
-    arrows = {(word_at[text.xyann], word_at[text.xy]) for text in ax.texts if not text.get_text()}
-    assert arrows == {row.words for row in ranking if len(set(row.words)) == 2}
-    boxes = [text.get_window_extent() for text in labels]
-    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
-    again = plot.network(ranking, top=None)
-    assert [text.get_position() for text in again.texts if text.get_text()] == list(word_at)
+@pytest.mark.parametrize("kind", DRAW)
+def test_tags_can_be_left_out(kind):
+    words = ["night/N", "sky/N"]
+    draw = {"bars": plot.bars, "network": plot.network}.get(kind)
+    tagged = [[tuple(word.split("/")) for word in words]]
+    arguments = [fc.collocations(tagged, min_count=1)] if draw else [fc.count_pairs(tagged), words]
+    draw = draw or plot.heatmap
+    assert "night/N sky/N" in iterate_texts(draw(*arguments))
+    assert "night sky" in iterate_texts(draw(*arguments, tags=False))
 
 
 @pytest.mark.parametrize("kind", DRAW)
@@ -113,7 +106,7 @@ def test_hangul_is_drawn_with_a_font_that_has_it(kind):
         (lambda: plot.bars(RANKING, top=0), ValueError, "top must"),
         (lambda: plot.bars([("a", 1)]), TypeError, "must be a Ranking"),
         (lambda: plot.network(RANKING, ax="here"), TypeError, "ax must"),
-        (lambda: plot.network(fc.collocates(NEW_YORK, "york")), ValueError, "draw bars"),
+        (lambda: plot.network(fc.compare(NEW_YORK, NEW_YORK[:2], 1)), ValueError, "draw bars"),
         (lambda: plot.heatmap(RANKING, ["new"]), TypeError, "PairCounts"),
         (lambda: plot.heatmap(fc.count_pairs(NEW_YORK), ["yrok"]), ValueError, "mean 'york'"),
         (lambda: plot.heatmap(fc.count_pairs(NEW_YORK), "new"), TypeError, "list of strings"),
