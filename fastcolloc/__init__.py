@@ -19,7 +19,10 @@ from .analysis import (
     compare,
     concordance,
     embed,
+    frequencies,
+    keywords,
     phrases,
+    trends,
 )
 from .corpus import Corpus, Vocabulary
 from .counts import (
@@ -57,6 +60,8 @@ __all__ = [
     "count_ngrams",
     "count_pairs",
     "embed",
+    "frequencies",
+    "keywords",
     "load",
     "measures",
     "pattern",
@@ -64,6 +69,7 @@ __all__ = [
     "plot",
     "read",
     "save",
+    "trends",
 ]
 
 _publish(globals())

@@ -129,6 +129,10 @@ def test_released_signatures_hold(release):
         assert name in current
         if parameters is None:
             continue
+        if name == "fastcolloc.coherence":
+            # The default width became None, so that "c_v" can have its own. For each released
+            # measure None means 10, which analysis/test_coherence.py checks.
+            parameters = [[*p[:2], "None"] if p[0] == "width" else p for p in parameters]
         positional = [p for p in parameters if p[1].startswith("POSITIONAL")]
         assert current[name][: len(positional)] == positional, name
         assert [p for p in parameters if p not in current[name]] == [], name

@@ -23,6 +23,7 @@ from ._sliding_windows import (
 
 # Keeps the logarithm finite for a pair that is never together.
 _EPSILON = 1e-12
+_USUAL_WIDTHS = {"npmi": 10, "uci": 10, "umass": 10, "c_v": 110}
 
 
 def coherence(
@@ -30,7 +31,7 @@ def coherence(
     corpus: Corpus | Documents,
     *,
     measure: str = "npmi",
-    width: int | str = 10,
+    width: int | str | None = None,
     missing: str = "raise",
     workers: int | None = None,
     progress: bool | None = None,
@@ -45,11 +46,14 @@ def coherence(
         Each of two or more different words, the most probable first. In a tagged corpus, a bare
         form matches under every tag.
     corpus : Corpus or iterable of token lists
-    measure : "npmi", "uci" or "umass"
+    measure : "npmi", "uci", "umass" or "c_v"
         A pair's NPMI; its PMI; or the log probability of its later word given its earlier one.
-        UMass is usually taken with `width="document"`.
-    width : int or "document"
-        The tokens in the sliding window. A shorter document is one window, an empty one none.
+        UMass is usually taken with `width="document"`. For "c_v", each word has a vector of its
+        NPMI with the topic's words, itself included, and the score is the mean cosine between
+        such a vector and the sum of them all.
+    width : int or "document", optional
+        The tokens in the sliding window: by default 110 for "c_v", and otherwise 10. A shorter
+        document is one window, an empty one none.
     missing : "raise" or "skip"
         What to do with a word that is not in the corpus. A topic that skipping leaves with fewer
         than two words scores NaN, with a warning.
@@ -66,9 +70,9 @@ def coherence(
     >>> coherence([["a", "b"], ["a", "f"]], [["a", "b", "c", "d", "e", "f"]], width=3).round(2)
     array([ 0.5, -0.9])
     """
-    checks.choice("measure", measure, ("npmi", "uci", "umass"))
+    checks.choice("measure", measure, _USUAL_WIDTHS)
     checks.choice("missing", missing, ("raise", "skip"))
-    width = parse_width(width)
+    width = parse_width(_USUAL_WIDTHS[measure] if width is None else width)
     words, members, sizes = _encode_topics(topics)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     targets, absent = find_targets(corpus.vocabulary, words)
@@ -94,7 +98,8 @@ def coherence(
     # Each word of a topic, with each one before it.
     starts = cumulative_offsets(sizes)[owners]
     n_before = np.arange(len(members)) - starts
-    later, earlier = np.repeat(members, n_before), members[concatenate_ranges(starts, n_before)]
+    places = np.repeat(np.arange(len(members)), n_before), concatenate_ranges(starts, n_before)
+    later, earlier = members[places[0]], members[places[1]]
     bounds, partners, entries = _list_partners(later, earlier, len(words))
     counter = WindowCounter(targets, len(words), width, bounds, partners)
     total, singles, joint = count_windows(corpus, counter, workers, progress)
@@ -102,6 +107,10 @@ def coherence(
     pair_scores = _score_pairs(
         measure, both / total, singles[earlier] / total, singles[later] / total
     )
+    if measure == "c_v":
+        cosines = _compare_with_topic(pair_scores, *places, owners)
+        np.divide(np.bincount(owners, cosines, len(sizes)), sizes, out=scores, where=sizes >= 2)
+        return scores
     sums = np.bincount(np.repeat(owners, n_before), pair_scores, len(sizes))
     np.divide(sums, sizes * (sizes - 1) / 2, out=scores, where=sizes >= 2)
     return scores
@@ -146,3 +155,23 @@ def _score_pairs(measure: str, both: Floats, earlier: Floats, later: Floats) -> 
         return pmi
     # Epsilon can carry a pair that is always together just past 1.
     return np.where(both == 1, 1, np.clip(pmi / -np.log(smoothed), -1, 1))
+
+
+def _compare_with_topic(
+    npmi: Floats, later: Integers, earlier: Integers, owners: Integers
+) -> Floats:
+    """For each member of a topic: the cosine between its vector and the sum of its topic's.
+
+    `npmi` has an entry for each pair of members, and `owners` holds each member's topic.
+    """
+    # All topics' vectors, as the entries of one symmetric matrix with 1 on its diagonal.
+    members = np.arange(len(owners))
+    rows, columns = np.r_[later, earlier, members], np.r_[earlier, later, members]
+    values = np.r_[npmi, npmi, np.ones(len(members))]
+    summed = np.bincount(columns, values)
+    squares = np.bincount(rows, values**2) * np.bincount(owners, summed**2)[owners]
+    products = np.bincount(rows, values * summed[columns])
+    cosines: Floats = np.divide(
+        products, np.sqrt(squares), out=np.zeros(len(members)), where=squares > 0
+    )
+    return cosines.clip(-1, 1)

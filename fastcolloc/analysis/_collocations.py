@@ -1,6 +1,7 @@
 """The main job in one call."""
 
 from collections.abc import Iterable
+from functools import partial
 
 from .._util import checks
 from .._util.aliases import Documents
@@ -8,21 +9,26 @@ from ..corpus import Corpus
 from ..counts import (
     LONGEST_WITH_SUBPATTERNS,
     NgramOptions,
+    SeparateGroups,
     WordFilter,
     Words,
     apply_filter,
     check_measure_for_lengths,
     count_ngrams,
+    score_within_groups,
 )
 from ..results import Ranking, check_limits
 from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
 from ..search import PatternLike, add_spellings
+from ._by_group import By, Every, ScoredBatch, check_groups, filter_batch, rank_each_group
 
 
 def collocations(
     corpus: Corpus | Documents,
     n: int | tuple[int, int] = 2,
     *,
+    by: By | None = None,
+    every: Every = None,
     measure: MeasureLike = "npmi",
     min_count: int = 5,
     min_df: int = 1,
@@ -45,6 +51,9 @@ def collocations(
     ----------
     corpus, n, min_count, min_df, workers, progress, memory
         As in `count_ngrams`.
+    by, every
+        As in `frequencies`. Each group is then scored as a corpus of its own, `top` applies to
+        each, and rows have their `group` and its `total`.
     measure, top, min_score, base
         As in `NgramCounts.rank`. Whatever the measure needs is counted.
     stopwords, include, exclude, tags, pattern, maximal
@@ -59,23 +68,42 @@ def collocations(
     2  is big        2  0.748070
     """
     resolved, lengths = check_collocations(n, measure, min_count, min_df, top, min_score, base)
+    check_groups(by, every)
     maximal = checks.flag("maximal", maximal)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
-    table = count_ngrams(
-        corpus,
-        n,
+    count = partial(
+        count_ngrams,
+        n=n,
         min_count=min_count,
         min_df=min_df,
         df="df" in resolved.takes,
         subpatterns="subcounts" in resolved.takes and lengths[-1] <= LONGEST_WITH_SUBPATTERNS,
         workers=workers,
         progress=progress,
+    )
+    if by is None:
+        table = apply_filter(count(corpus, memory=memory), words, maximal)
+        ranking = table.rank(measure, top=top, min_score=min_score, base=base, workers=workers)
+        return add_spellings(ranking, corpus, workers, progress, memory)
+
+    def score_batch(batch: SeparateGroups, memory: int) -> ScoredBatch:
+        table = filter_batch(count(batch.corpus, memory=memory), batch, lengths, words, maximal)
+        return ScoredBatch(table, score_within_groups(table, batch, resolved, base, workers), {})
+
+    return rank_each_group(
+        corpus,
+        by,
+        every,
+        score_batch,
+        measure=resolved.name,
+        least_word_count=max(min_count, min_df),
+        top=top,
+        min_score=min_score,
+        workers=workers,
+        progress=progress,
         memory=memory,
     )
-    table = apply_filter(table, words, maximal)
-    ranking = table.rank(measure, top=top, min_score=min_score, base=base, workers=workers)
-    return add_spellings(ranking, corpus, workers, progress, memory)
 
 
 def check_collocations(

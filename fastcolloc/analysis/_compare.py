@@ -5,28 +5,25 @@ from collections.abc import Iterable
 import numpy as np
 
 from .._util import checks
-from .._util.aliases import Documents, Floats, Integers
-from .._util.arrays import blocks
-from .._util.errors import warn
+from .._util.aliases import Array, Documents, Integers, Mask
+from .._util.errors import Option, warn
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers
 from ..corpus import Corpus, concatenate_corpora, get_spellings, get_words_in_use
 from ..counts import (
     NgramCounts,
+    NgramOptions,
     WordFilter,
     Words,
     apply_filter,
     count_ngrams,
+    gather_row_ids,
     order_rows,
-    parse_lengths,
     rank_rows,
 )
-from ..measures import log_likelihood
-from ..results import Ranking, check_limits
-from ..search import count_patterns
-
-# What stands in for a count of 0 in a ratio.
-_UNSEEN = 0.5
+from ..results import Ranking, amend_ranking, check_limits
+from ..search import GroupSweep, PatternLike, arrange_groups
+from ._keyness import MOST_LENGTH_RATIO, UNITS, compute_log_ratios, score_keyness
 
 
 def compare(
@@ -34,6 +31,8 @@ def compare(
     b: Corpus | Documents,
     n: int | tuple[int, int] = 2,
     *,
+    unit: str = "token",
+    side: str | None = None,
     min_count: int = 5,
     min_df: int = 1,
     top: int | None = None,
@@ -41,6 +40,7 @@ def compare(
     include: Words | None = None,
     exclude: Words | None = None,
     tags: Iterable[str] | None = None,
+    pattern: PatternLike | None = None,
     maximal: bool = False,
     workers: int | None = None,
     progress: bool | None = None,
@@ -54,11 +54,15 @@ def compare(
         Their vocabularies may differ.
     n, workers, progress, memory
         As in `count_ngrams`.
+    unit : "token" or "document"
+        Compare counts; or, as `keywords` does, the numbers of documents that hold each n-gram.
+    side : "a" or "b", optional
+        Keep only what is commoner in that corpus.
     min_count, min_df : int
         These apply to the two corpora together, so what is rare in one keeps its true count there.
     top : int, optional
         Keep only this many.
-    stopwords, include, exclude, tags, maximal
+    stopwords, include, exclude, tags, pattern, maximal
         As in `NgramCounts.filter`.
 
     Returns
@@ -67,7 +71,8 @@ def compare(
         A score is positive where the n-gram is commoner in `a`, for its size, and negative where
         it is commoner in `b`. Rows also have `count_a`, `count_b` and `log_ratio`: log2 of the
         rate in `a` over the rate in `b`, with a half in place of a count of 0, and 0 where
-        that half would turn the sign.
+        that half would turn the sign. By document, they also have `df_a` and `df_b`, and the score,
+        `log_ratio` and `total` are in documents.
 
     Examples
     --------
@@ -78,53 +83,76 @@ def compare(
     1  black coffee      5        1        4  -2.000000       -2.319869
     2  strong tea        9        6        3   1.000000        1.495067
     """
-    lengths = parse_lengths(n)
-    check_limits(top)
+    lengths = check_comparison(n, unit, side, min_count, min_df, top)
     maximal = checks.flag("maximal", maximal)
     a, b = (Corpus.from_tokens(corpus, workers=workers, progress=progress) for corpus in (a, b))
     for name, corpus in (("a", a), ("b", b)):
         if not corpus.n_tokens:
             raise ValueError(f"{name} must hold tokens to compare; found {corpus!r}")
     _warn_if_one_has_tags(a, b)
+    if unit == "document":
+        _warn_if_lengths_differ(a, b)
     with Workers(workers, size=len(a.ids) + len(b.ids)) as threads:
         both = concatenate_corpora([a, b], threads)
-    words = WordFilter(both.vocabulary, lengths, stopwords, include, exclude, tags)
+    words = WordFilter(both.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
     table = count_ngrams(
         both,
         n,
         min_count=min_count,
         min_df=min_df,
+        df=unit == "document",
         workers=workers,
         progress=progress,
         memory=memory,
     )
     table = apply_filter(table, words, maximal)
 
+    # Only the smaller corpus is swept: the other has what is left.
     a_is_smaller = len(a.ids) <= len(b.ids)
-    smaller = both[: len(a)] if a_is_smaller else both[len(a) :]
+    is_swept = (np.arange(len(both)) < len(a)) == a_is_smaller
     budget = Budget(memory, small=len(both.ids) < SMALL_WORK)
-    with Workers(workers, progress, len(smaller.ids)) as threads:
-        in_smaller = _count_rows_in(smaller, table, lengths, threads, budget)
-    count_a = in_smaller if a_is_smaller else table.counts - in_smaller
+    with Workers(workers, progress, min(len(a.ids), len(b.ids))) as threads:
+        in_smaller = _count_rows_in(both, is_swept, table, threads, budget)
+    in_both = {"count": table.counts}
+    if unit == "document" and table.df is not None:
+        in_both["df"] = table.df
+    in_a = {
+        name: found if a_is_smaller else in_both[name] - found
+        for name, found in zip(in_both, in_smaller.T, strict=False)
+    }
 
-    scores = np.empty(len(table))
-    for block in blocks(len(table)):
-        marginals = table.counts[block], a.n_tokens
-        scores[block] = log_likelihood(count_a[block], marginals, table.total)
-    rows = order_rows(table, np.abs(scores), top, workers=workers)
-    count_a, count_b = count_a[rows], table.counts[rows] - count_a[rows]
-    log_ratios = _compute_log_ratios(count_a, count_b, a.n_tokens, b.n_tokens)
-    extra = {"count_a": count_a, "count_b": count_b, "log_ratio": log_ratios}
-    return rank_rows(table, rows, scores, "log_likelihood", extra, workers=workers)
+    scored, sizes = (
+        ("df", (len(a), len(b))) if "df" in in_both else ("count", (a.n_tokens, b.n_tokens))
+    )
+    scores = score_keyness(in_a[scored], in_both[scored], sizes[0], sum(sizes), workers)
+    keys = np.abs(scores)
+    if side is not None:
+        # In whole numbers, as rounding can give an even split a tiny score.
+        excess = in_a[scored] * float(sum(sizes)) - in_both[scored] * float(sizes[0])
+        keys[excess <= 0 if side == "a" else excess >= 0] = -np.inf
+    rows = order_rows(table, keys, top, None if side is None else 0, workers=workers)
+    extra: dict[str, Array] = {}
+    for name, amounts in in_both.items():
+        extra |= {f"{name}_a": in_a[name][rows], f"{name}_b": amounts[rows] - in_a[name][rows]}
+    extra["log_ratio"] = compute_log_ratios(extra[f"{scored}_a"], extra[f"{scored}_b"], *sizes)
+    ranking = rank_rows(table, rows, scores, "log_likelihood", extra, workers=workers)
+    return amend_ranking(ranking, total=sum(sizes))
 
 
-def _compute_log_ratios(count_a: Integers, count_b: Integers, size_a: int, size_b: int) -> Floats:
-    ratios = np.maximum(count_a, _UNSEEN) * size_b / (np.maximum(count_b, _UNSEEN) * size_a)
-    # In a small corpus, half an occurrence can be a higher rate than the other corpus's real one.
-    # But what is absent from a corpus cannot be commoner there.
-    lowest, highest = np.where(count_b == 0, 0, -np.inf), np.where(count_a == 0, 0, np.inf)
-    log_ratios: Floats = np.log2(ratios).clip(lowest, highest)
-    return log_ratios
+def check_comparison(
+    n: int | tuple[int, int] = 2,
+    unit: str = "token",
+    side: str | None = None,
+    min_count: int = 5,
+    min_df: int = 1,
+    top: int | None = None,
+) -> range:
+    """Refuse what can be refused without the corpora. Returns the lengths."""
+    checks.choice("unit", unit, UNITS)
+    if side is not None:
+        checks.choice("side", side, ("a", "b"))
+    check_limits(top)
+    return NgramOptions.parse(n, min_count, min_df, False).lengths
 
 
 def _warn_if_one_has_tags(a: Corpus, b: Corpus) -> None:
@@ -136,8 +164,20 @@ def _warn_if_one_has_tags(a: Corpus, b: Corpus) -> None:
         )
 
 
+def _warn_if_lengths_differ(a: Corpus, b: Corpus) -> None:
+    lengths = a.n_tokens / len(a), b.n_tokens / len(b)
+    if max(lengths) > MOST_LENGTH_RATIO * min(lengths):
+        warn(
+            f"a's documents have {lengths[0]:,.1f} tokens on average and b's {lengths[1]:,.1f}, so "
+            "ordinary words will seem typical of the longer. Count with ",
+            Option("unit", "token"),
+        )
+
+
 def _count_rows_in(
-    corpus: Corpus, table: NgramCounts, lengths: range, workers: Workers, budget: Budget
+    corpus: Corpus, documents: Mask, table: NgramCounts, workers: Workers, budget: Budget
 ) -> Integers:
-    wanted = [table.ids(n) for n in lengths]
-    return np.concatenate(count_patterns(corpus, wanted, workers, budget))
+    """Each row's count and document frequency in some documents, as two columns."""
+    budget.spend(16 * len(table))
+    grouping = arrange_groups(corpus, np.where(documents, 0, -1), 1, workers)
+    return GroupSweep(corpus, gather_row_ids(table), grouping, workers, budget).add_up()

@@ -9,7 +9,7 @@ from .. import analysis, counts
 from .._util.files import replacing, split_extensions
 from ..encoding import is_punctuation
 from ..results import TABLE_FORMATS, Ranking, check_limits, format_word_list
-from . import _options, _output, _pairs
+from . import _compare, _frequencies, _keywords, _options, _output, _pairs, _trends
 from ._counting import NGRAM_OPTIONS, NgramQuery, count_chosen_pairs
 from ._input import load_corpus, open_for_counting, read_list, respell_as_corpus
 from ._options import RUNNING, flag, given
@@ -136,7 +136,10 @@ _COUNT = (_options.memory, _options.scheduler, _options.reading)
 COMMANDS: dict[
     str, tuple[Callable[[Namespace], None], Sequence[Callable[[ArgumentParser], object]]]
 ] = {
-    "collocations": (collocations, [_RANKING_OUTPUT, _options.picture, _options.ngrams, *_COUNT]),
+    "collocations": (
+        collocations,
+        [_RANKING_OUTPUT, _options.picture, _options.ngrams, _options.groups(), *_COUNT],
+    ),
     "collocates": (
         collocates,
         [_options.node, _options.collocates, _RANKING_OUTPUT, _options.picture, _options.reading],
@@ -150,6 +153,10 @@ COMMANDS: dict[
         ],
     ),
     "pairs": (_pairs.pairs, [_RANKING_OUTPUT, _options.picture, _pairs.declare_options, *_COUNT]),
+    "frequencies": (_frequencies.frequencies, _frequencies.ARGUMENTS),
+    "keywords": (_keywords.keywords, _keywords.ARGUMENTS),
+    "compare": (_compare.compare, _compare.ARGUMENTS),
+    "trends": (_trends.trends, _trends.ARGUMENTS),
     "ppmi": (
         ppmi,
         [

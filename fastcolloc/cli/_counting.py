@@ -8,20 +8,37 @@ from typing import Any
 import numpy as np
 
 from .._util import checks
-from ..analysis import check_collocations, collocations
+from ..analysis import check_collocations, check_groups, collocations
 from ..corpus import Corpus, check_word_limits
 from ..counts import PairCounts, check_ppmi, parse_lengths, parse_window
 from ..results import Ranking
 from ..scoring import resolve_measure
+from ..search import pattern
 from ._input import open_for_counting, read_list, respell_as_corpus
-from ._options import COUNTING, flag, given
+from ._options import COUNTING, GROUPING, flag, given
 from ._output import say
 
 _MINIMUMS = ("min_count", "min_df")
 _SCORING = ("measure", "top", "min_score", "base")
 _WORD_LISTS = ("stopwords", "include", "exclude")
-NGRAM_OPTIONS = ("n", *_MINIMUMS, *_SCORING, *_WORD_LISTS, "tags", "maximal")
+NGRAM_OPTIONS = ("n", *_MINIMUMS, *_SCORING, *_WORD_LISTS, "tags", "pattern", "maximal")
 NO_WORDS = "the input holds no words"
+
+
+class FilterOptions:
+    """The filters. Their list is read and their pattern parsed at once, before the corpus is."""
+
+    def __init__(self, args: Namespace) -> None:
+        self._others = given(args, "tags", "maximal")
+        if "pattern" in args:
+            self._others["pattern"] = pattern(args.pattern)
+        self._lists = read_word_lists(args)
+
+    def resolve(self, corpus: Any) -> dict[str, Any]:
+        """The filters as keyword arguments, with their words spelt as this corpus spells them."""
+        lists = self._lists.items()
+        respelt = {name: respell_as_corpus(corpus.vocabulary, words) for name, words in lists}
+        return respelt | self._others
 
 
 class NgramQuery:
@@ -32,18 +49,16 @@ class NgramQuery:
         self._count = given(args, "n", *_MINIMUMS, *COUNTING, n=2, min_count=5)
         self._score = given(args, *_SCORING, measure="npmi")
         check_collocations(**given(args, "n", *_MINIMUMS, n=2, min_count=5), **self._score)
-        self._lists = read_word_lists(args)
+        self._groups, self._filters = given(args, *GROUPING), FilterOptions(args)
+        check_groups(**self._groups)
 
     def ranking(self, corpus: Any, counter: ModuleType, without: Iterable[str] = ()) -> Ranking:
         """The ranking without rows that hold some words. If it is empty, says why."""
-        lists = {
-            name: respell_as_corpus(corpus.vocabulary, words) for name, words in self._lists.items()
-        }
-        filters = given(self._args, "tags", "maximal", **lists)
+        filters = self._filters.resolve(corpus)
         if without := list(without):
             filters["exclude"] = filters.get("exclude", []) + without
         if isinstance(corpus, Corpus):
-            ranking = collocations(corpus, **self._count, **filters, **self._score)
+            ranking = collocations(corpus, **self._count, **filters, **self._score, **self._groups)
         else:
             df = "df" in resolve_measure(self._score["measure"]).takes
             table = counter.count_ngrams(corpus, **self._count, df=df)
@@ -53,6 +68,8 @@ class NgramQuery:
         return ranking
 
     def check_for_cluster(self) -> None:
+        if self._groups:
+            raise ValueError("--scheduler counts no groups. Leave out either it or --by")
         measure = resolve_measure(self._score["measure"])
         if any(map(measure.needs_subcounts, parse_lengths(self._count["n"]))):
             raise ValueError(
@@ -65,6 +82,8 @@ class NgramQuery:
             return NO_WORDS
         if self._score.get("top") == 0:
             return "--top is 0"
+        if self._groups:
+            return "none is left in any group. Lower --min-count, or loosen the other limits"
         min_count, min_df = self._count["min_count"], self._count.get("min_df", 1)
         table = counter.count_ngrams(corpus, **self._count | {"min_df": 1, "df": min_df > 1})
         if not len(table) and min_count > 1:

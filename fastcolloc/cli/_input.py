@@ -85,8 +85,12 @@ def list_sources(args: Namespace) -> list[str]:
     return args.files or ["-"]
 
 
+def is_saved_corpus(path: str) -> bool:
+    return os.path.isfile(path) and storage.is_saved(path)
+
+
 def _find_saved_corpus(args: Namespace) -> str | None:
-    saved = [path for path in args.files if os.path.isfile(path) and storage.is_saved(path)]
+    saved = list(filter(is_saved_corpus, args.files))
     if not saved:
         return None
     if len(args.files) > 1:

@@ -26,6 +26,7 @@ READING = (
 )
 RUNNING = ("workers", "progress")
 COUNTING = (*RUNNING, "memory")
+GROUPING = ("by", "every")
 
 
 def given(args: Namespace, *names: str, **defaults: Any) -> dict[str, Any]:
@@ -112,13 +113,18 @@ def scheduler(parser: ArgumentParser) -> None:
 
 
 def ngrams(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("n-grams")
-    add = group.add_argument
-    add("-n", type=_lengths, help="a length or a range of them, such as 2-5 (2)")
+    add = parser.add_argument_group("n-grams").add_argument
+    add("-n", type=parse_lengths, help="a length or a range of them, such as 2-5 (2)")
     add("--min-count", type=int, metavar="N", help="the fewest occurrences (5)")
     add("--min-df", type=int, metavar="N", help="the fewest documents (1)")
     scoring(add)
+    filters(parser)
+
+
+def filters(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("filters").add_argument
     word_filters(add)
+    add("--pattern", metavar="QUERY", help="keep the rows that this CQL query matches whole")
     add("--maximal", action="store_true", help="leave out fragments of longer rows")
 
 
@@ -143,6 +149,20 @@ def word_list(add: Callable[..., object], name: str, description: str) -> None:
 def pair_window(add: Callable[..., object]) -> None:
     add("--window", type=_window, help="tokens on each side, LEFT,RIGHT or document (5)")
     add("--weights", type=_weights, help="flat, harmonic, linear or such as 1,0.5 (flat)")
+
+
+def groups(*, required: bool = False) -> Callable[[ArgumentParser], None]:
+    def declare(parser: ArgumentParser) -> None:
+        add = parser.add_argument_group("groups").add_argument
+        add("--by", required=required, metavar="NAME", help="a metadata column, source or document")
+        add(
+            "--every",
+            type=_number_or_period,
+            metavar="BIN",
+            help="a number, such as 10 for decades; or day, week, month, quarter or year",
+        )
+
+    return declare
 
 
 def node(parser: ArgumentParser) -> None:
@@ -218,6 +238,13 @@ def _name_number_or_none(text: str) -> str | int | None:
     return None if text.lower() == "none" else _name_or_number(text)
 
 
+def _number_or_period(text: str) -> int | float | str:
+    try:
+        return int(text) if text.isdecimal() else float(text)
+    except ValueError:
+        return text
+
+
 def _character(text: str) -> str:
     return "\t" if text.lower() in ("\\t", "tab") else text
 
@@ -226,7 +253,7 @@ def _words(text: str) -> list[str]:
     return text.replace(",", " ").split() or [text]
 
 
-def _lengths(text: str) -> int | tuple[int, int]:
+def parse_lengths(text: str) -> int | tuple[int, int]:
     if match := re.fullmatch(r"\s*(\d+)\s*(?:[-–]\s*(\d+)\s*)?", text):
         return (int(match[1]), int(match[2])) if match[2] else int(match[1])
     raise ArgumentTypeError(f"must be like 2 or 2-5; found {text!r}")

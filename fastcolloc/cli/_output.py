@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from .. import plot
@@ -15,6 +15,7 @@ from ..readers import list_files
 from ..results import (
     GRAPH_FORMATS,
     TABLE_FORMATS,
+    Frequencies,
     Listing,
     Ranking,
     format_documents,
@@ -59,7 +60,7 @@ def check_writable(args: Namespace, path: str) -> None:
     if not os.path.isdir(folder := os.path.dirname(path) or "."):
         raise ValueError(f"cannot write {path}: there is no folder {folder}. Make it first")
     if os.path.isfile(path):
-        lists = [getattr(args, name) for name in ("stopwords", "phrases") if name in args]
+        lists = [getattr(args, name) for name in ("stopwords", "phrases", "items") if name in args]
         is_piped = not args.files and sys.stdin is not None
         sources = [*args.files, *lists, *["-"] * is_piped]
         inputs = (file for source in sources for file in list_files(source))
@@ -68,6 +69,10 @@ def check_writable(args: Namespace, path: str) -> None:
             os.path.samestat(output, read) for file in inputs for read in file.stat_local_files()
         ):
             raise ValueError(f"cannot write {path}: it is among the files to read. Name another")
+
+
+def is_picture(args: Namespace) -> bool:
+    return split_extensions(args.output or "")[0] in PICTURES
 
 
 def write_ranking(ranking: Ranking, args: Namespace) -> None:
@@ -79,20 +84,28 @@ def write_ranking(ranking: Ranking, args: Namespace) -> None:
     elif not len(ranking):
         raise ValueError(f"there is nothing to draw, so {args.output} was not written")
     else:
-        checks.import_extra("matplotlib", "plot").use("agg")
         draw = getattr(plot, getattr(args, "plot", "bars"))
         options = {"tags": "hide_tags" not in args} | ({"top": None} if "top" in args else {})
-        figure = draw(ranking, **options).figure
-        with open_output(args.output) as file:
-            figure.savefig(file, format=extension[1:], dpi=150)
-        checks.import_extra("matplotlib.pyplot", "plot").close(figure)
+        _save_picture(lambda: draw(ranking, **options), args)
 
 
-def write_result(result: Listing[Any], args: Namespace) -> None:
+def write_curves(frequencies: Frequencies, args: Namespace) -> None:
+    _save_picture(lambda: plot.trend(frequencies, tags="hide_tags" not in args), args)
+
+
+def _save_picture(draw: Callable[[], Any], args: Namespace) -> None:
+    checks.import_extra("matplotlib", "plot").use("agg")
+    figure = draw().figure
+    with open_output(args.output) as file:
+        figure.savefig(file, format=split_extensions(args.output)[0][1:], dpi=150)
+    checks.import_extra("matplotlib.pyplot", "plot").close(figure)
+
+
+def write_result(result: Listing[Any], args: Namespace, *, in_full: bool = False) -> None:
     if args.output is not None:
         save_table(result, args.output, split_extensions(args.output)[0], **given(args, *RUNNING))
     elif sys.stdout.isatty():
-        _print(format_lines(result) if "top" in args else [repr(result)])
+        _print(format_lines(result) if in_full or "top" in args else [repr(result)])
     else:
         write_table(result, sys.stdout.buffer, ".tsv", **given(args, "workers"))
 

@@ -4,6 +4,7 @@ from ._count_ngrams import count_ngrams
 from ._count_pairs import build_pair_table, count_pairs
 from ._counters import NgramCounter, PairCounter
 from ._filters import WordFilter, Words
+from ._maximal_rows import find_maximal_among
 from ._ngram_passes import PartitionCounter, count_bytes, join_found_rows
 from ._ngram_plan import Found, NgramOptions, Pass, plan_passes
 from ._ngram_rows import LONGEST_NGRAM, parse_lengths
@@ -11,6 +12,7 @@ from ._ngram_table import NgramCounts, make_ngram_table
 from ._pair_rows import RowBlock, RowCounter, bound_pairs, bound_row_offsets, stack_rows
 from ._pair_table import PairCounts, check_ppmi
 from ._partitions import Partitions
+from ._separate_groups import SeparateGroups, score_within_groups, separate_groups
 from ._subpatterns import LONGEST_WITH_SUBPATTERNS, check_measure_for_lengths
 from ._table import apply_filter, gather_row_ids, order_rows, rank_rows
 from ._window_options import WeightsLike, Window, WindowLike, parse_sides, parse_window
@@ -29,6 +31,7 @@ __all__ = [
     "Pass",
     "RowBlock",
     "RowCounter",
+    "SeparateGroups",
     "WeightsLike",
     "Window",
     "WindowLike",
@@ -43,6 +46,7 @@ __all__ = [
     "count_bytes",
     "count_ngrams",
     "count_pairs",
+    "find_maximal_among",
     "gather_row_ids",
     "join_found_rows",
     "make_ngram_table",
@@ -52,5 +56,7 @@ __all__ = [
     "parse_window",
     "plan_passes",
     "rank_rows",
+    "score_within_groups",
+    "separate_groups",
     "stack_rows",
 ]

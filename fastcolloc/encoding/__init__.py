@@ -20,6 +20,7 @@ from ._cutting import (
 from ._encode import Encoded, encode
 from ._inputs import is_missing, iterate_documents
 from ._pieces import Piece, RunningText, Texts, Tokens, make_texts_piece
+from ._respelling import respell_text
 from ._sinks import FileSink, MemorySink, Sink, open_sink
 from ._spellings import NumberSpellings, Spellings, merge_spellings, number_by_count, read_spellings
 from ._tokenizers import BadTaggedToken, TextOptions, Tokenizer, is_punctuation, parse_text_options
@@ -71,6 +72,7 @@ __all__ = [
     "parse_text_options",
     "read_spellings",
     "refuse_text",
+    "respell_text",
     "respell_words",
     "spell_tokens",
 ]

@@ -17,6 +17,15 @@ from ._columns import (
     to_column,
 )
 from ._concordance import Concordance, Line, make_concordance
+from ._frequencies import (
+    Frequencies,
+    Frequency,
+    ItemNames,
+    get_group_name,
+    make_frequencies,
+    mark_selected_cells,
+    spell_items,
+)
 from ._graph import GRAPH_FORMATS, Network, build_network, has_collocates, save_graph
 from ._listing import (
     TABLE_FORMATS,
@@ -54,6 +63,9 @@ __all__ = [
     "Column",
     "Columns",
     "Concordance",
+    "Frequencies",
+    "Frequency",
+    "ItemNames",
     "Line",
     "Listing",
     "Network",
@@ -75,6 +87,7 @@ __all__ = [
     "format_lines",
     "format_word_list",
     "get_extra_columns",
+    "get_group_name",
     "get_labels",
     "get_settings",
     "get_texts",
@@ -85,12 +98,15 @@ __all__ = [
     "join_words",
     "make_columns",
     "make_concordance",
+    "make_frequencies",
     "make_ranking",
     "make_word_vectors",
+    "mark_selected_cells",
     "order_best_first",
     "pack_texts",
     "save_graph",
     "save_table",
+    "spell_items",
     "spell_rows",
     "take_metadata",
     "take_rows",
@@ -99,4 +115,13 @@ __all__ = [
 ]
 
 # These have no name in `fastcolloc` itself, so pickles name them here.
-_publish(globals(), "BranchingEntropy", "Concordance", "Line", "Row", "WordVectors")
+_publish(
+    globals(),
+    "BranchingEntropy",
+    "Concordance",
+    "Frequencies",
+    "Frequency",
+    "Line",
+    "Row",
+    "WordVectors",
+)

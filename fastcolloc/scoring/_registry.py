@@ -70,7 +70,7 @@ class Measure:
         self,
         counts: Array,
         word_counts: Iterable[Array],
-        total: float,
+        total: float | Floats,
         base: float,
         df: Array | None = None,
         subcounts: Mapping[tuple[int, ...], Array] | None = None,
@@ -85,8 +85,9 @@ class Measure:
                 subcounts = {slots: c.astype(float) for slots, c in (subcounts or {}).items()}
         given = {"base": base, "df": df, "subcounts": subcounts}
         options = {name: given[name] for name in self.takes if given[name] is not None}
+        total = total if isinstance(total, np.ndarray) else float(total)
         scores = np.asarray(
-            self.function(np.asarray(counts, float), tuple(word_counts), float(total), **options)
+            self.function(np.asarray(counts, float), tuple(word_counts), total, **options)
         )
         if scores.shape != counts.shape or scores.dtype.kind not in "biuf":
             raise ValueError(

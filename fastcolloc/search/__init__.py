@@ -1,5 +1,7 @@
 """Finds given words, phrases and patterns in a corpus."""
 
+from ._grouping import Grouping, Share, arrange_groups, sort_by_group
+from ._items import NamedPhrases, SearchPlan, plan_search, spell_phrases
 from ._matching import Matches, find_matches
 from ._neighbours import DocumentGroups, Neighbours, Windows
 from ._node import NodeLike, find_node, find_words, spell_node
@@ -8,18 +10,26 @@ from ._pattern import Pattern, PatternLike, parse_pattern, pattern
 from ._phrase_list import find_listed_phrases
 from ._row_matching import RowMatcher
 from ._row_patterns import PatternSet, count_patterns
+from ._rows_by_group import Cells, GroupSweep
 
 __all__ = [
+    "Cells",
     "DocumentGroups",
+    "GroupSweep",
+    "Grouping",
     "Matches",
+    "NamedPhrases",
     "Neighbours",
     "NodeLike",
     "Pattern",
     "PatternLike",
     "PatternSet",
     "RowMatcher",
+    "SearchPlan",
+    "Share",
     "Windows",
     "add_spellings",
+    "arrange_groups",
     "count_patterns",
     "find_listed_phrases",
     "find_matches",
@@ -28,5 +38,8 @@ __all__ = [
     "find_words",
     "parse_pattern",
     "pattern",
+    "plan_search",
+    "sort_by_group",
     "spell_node",
+    "spell_phrases",
 ]

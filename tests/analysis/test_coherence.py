@@ -23,7 +23,7 @@ WORDS = ["a", "b", "c", "d", "밤"]
 EVERY_WORD = [[word] for word in WORDS]
 widths = st.integers(2, 9) | st.sampled_from(["document", 10**30])
 word_sets = st.lists(st.sampled_from(WORDS), min_size=2, unique=True)
-measures = st.sampled_from(["npmi", "uci", "umass"])
+measures = st.sampled_from(["npmi", "uci", "umass", "c_v"])
 
 
 @contextmanager
@@ -46,6 +46,11 @@ def share(windows, words):
     return sum(window.issuperset(words) for window in windows) / len(windows)
 
 
+def mean_cosine_with_sum(vectors):
+    summed = vectors.sum(axis=0)
+    return fmean(v @ summed / (np.linalg.norm(v) * np.linalg.norm(summed)) for v in vectors)
+
+
 def naive_coherence(topic, windows, measure):
     def score(x, y):
         both = share(windows, [x, y]) + 1e-12
@@ -54,6 +59,9 @@ def naive_coherence(topic, windows, measure):
         pmi = math.log(both / (share(windows, [x]) * share(windows, [y])))
         return pmi if measure == "uci" else 1 if both > 1 else pmi / -math.log(both)
 
+    if measure == "c_v":
+        vectors = np.array([[1 if x == y else score(x, y) for y in topic] for x in topic])
+        return mean_cosine_with_sum(vectors)
     return fmean(score(*pair) for pair in combinations(topic, 2))
 
 
@@ -100,9 +108,33 @@ def test_equals_gensim_where_no_word_repeats(data):
         ("c_npmi", "npmi", 10),
         ("c_uci", "uci", 10),
         ("u_mass", "umass", "document"),
+        ("c_v", "c_v", None),
     ]:
         expected = CoherenceModel(**theirs, coherence=name).get_coherence_per_topic()
         assert coherence(topics, docs, measure=measure, width=width) == pytest.approx(expected)
+
+
+def test_the_usual_width_depends_on_the_measure():
+    docs = [random.Random(0).choices(["a", "b", "c", "x"], [1, 1, 1, 150], k=2000)]
+    for measure, width in [("c_v", 110), ("npmi", 10), ("uci", 10), ("umass", 10)]:
+        expected = naive_coherence(["a", "b", "c"], windows_of(docs, width), measure)
+        assert coherence([["a", "b", "c"]], docs, measure=measure)[0] == pytest.approx(expected)
+
+
+def test_tomotopys_c_v_depends_on_the_words_of_other_topics():
+    tomotopy = pytest.importorskip("tomotopy")
+    docs = split("a b | a b c | a d | c d | b d | a c")
+    corpus = tomotopy.utils.Corpus()
+    for words in docs:
+        corpus.add_doc(words)
+
+    def score(targets):
+        model = tomotopy.coherence.Coherence(corpus, coherence="c_v", targets=targets)
+        return model.get_score(["a", "b", "c"])
+
+    ours = coherence([["a", "b", "c"], ["c", "d"]], docs, measure="c_v")[0]
+    assert score(["a", "b", "c"]) == pytest.approx(ours, abs=1e-6)
+    assert abs(score(["a", "b", "c", "d"]) - ours) > 0.01
 
 
 def test_missing_words():

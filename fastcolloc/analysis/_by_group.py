@@ -1,0 +1,151 @@
+"""What the calls that take `by` share."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._util.aliases import Array, Floats, Ids, Integers, Mask
+from .._util.arrays import blocks
+from .._util.errors import Message, Option
+from .._util.memory import SMALLEST_BUDGET, Budget
+from .._util.workers import SMALL_WORK, Workers, run_interruptibly
+from ..corpus import Corpus, Groups, check_every, compact_corpus, get_words_in_use, parse_groups
+from ..counts import (
+    NgramCounts,
+    SeparateGroups,
+    WordFilter,
+    find_maximal_among,
+    gather_row_ids,
+    rank_rows,
+    separate_groups,
+)
+from ..results import Ranking, amend_ranking, concatenate_rankings, to_column
+from ..search import Grouping, add_spellings, arrange_groups
+from ._group_order import order_within_groups
+
+By: TypeAlias = str | ArrayLike
+Every: TypeAlias = float | str | None
+
+
+class ScoredBatch(NamedTuple):
+    """The rows of some groups, each with its score and any further columns."""
+
+    table: NgramCounts
+    scores: Floats
+    extra: Mapping[str, Array]
+
+
+def find_groups(
+    corpus: Corpus, by: By, every: Every, workers: int | None
+) -> tuple[Groups, Grouping]:
+    """The labels that `by` and `every` give, and the documents of each."""
+    groups = parse_groups(corpus, by, every)
+    with Workers(workers, size=len(corpus.ids)) as threads:
+        return groups, arrange_groups(corpus, groups.codes, len(groups.labels), threads)
+
+
+def check_groups(by: By | None = None, every: Every = None) -> None:
+    """Refuse what can be refused without a corpus."""
+    check_every(every)
+    if by is None and every is not None:
+        raise ValueError(
+            Message(Option("every"), " bins the labels of ", Option("by"), ": give both")
+        )
+
+
+def remember_groups(by: By, every: Every) -> dict[str, Any]:
+    """The settings with which a result can find its groups in the corpus again."""
+    return {"by": by if isinstance(by, str) else np.array(by), "every": every}
+
+
+def rank_each_group(
+    corpus: Corpus,
+    by: By,
+    every: Every,
+    score_batch: Callable[[SeparateGroups, int], ScoredBatch],
+    *,
+    measure: str,
+    least_word_count: int,
+    top: int | None,
+    min_score: float | None,
+    workers: int | None,
+    progress: bool | None,
+    memory: int | str | None,
+) -> Ranking:
+    """Rank each group as a corpus of its own.
+
+    `score_batch` gets some groups and the memory that it may use. In those groups, words that
+    occur fewer than `least_word_count` times are gaps.
+    """
+    groups, grouping = find_groups(corpus, by, every, workers)
+    labels, in_use = to_column(groups.labels), get_words_in_use(corpus.vocabulary)
+    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
+
+    def rank_batch(batch: SeparateGroups) -> Ranking:
+        table, scores, extra = score_batch(batch, max(budget.working // 2, SMALLEST_BUDGET))
+        ids = gather_row_ids(table)
+        owners = batch.word_groups[ids[:, 0]]
+        rows = order_within_groups(
+            scores,
+            table.counts,
+            owners,
+            len(batch.tokens),
+            lambda some: batch.restore_ids(ids[some]),
+            in_use.vocabulary,
+            top,
+            min_score,
+            workers,
+        )
+        extra = {name: column[rows] for name, column in extra.items()}
+        return amend_ranking(
+            rank_rows(table, rows, scores, measure, extra, workers=workers),
+            vocabulary=corpus.vocabulary,
+            ids=in_use.to_whole(batch.restore_ids(ids[rows])),
+            total=batch.tokens[owners[rows]],
+            labels={"group": labels[batch.first_group + owners[rows]]},
+            settings=remember_groups(by, every),
+        )
+
+    with Workers(workers, size=len(corpus.ids)) as threads:
+        compact = compact_corpus(corpus)
+        batches = separate_groups(compact, grouping, least_word_count, threads, budget)
+        parts = list(map(rank_batch, batches))
+    ranking = parts[0] if len(parts) == 1 else concatenate_rankings(parts, corpus.vocabulary)
+    return add_spellings(ranking, corpus, workers, progress, memory)
+
+
+def filter_batch(
+    table: NgramCounts, batch: SeparateGroups, lengths: range, words: WordFilter, maximal: bool
+) -> NgramCounts:
+    """Apply the filters, which know the corpus's own ids, to the table of a batch."""
+    if words.is_active and len(table):
+        parts = [
+            words.keeps(batch.words[ids[block]])
+            for ids in map(table.ids, lengths)
+            for block in blocks(len(ids))
+        ]
+        table = table.filter(np.concatenate(parts))
+    return table.filter(maximal=True) if maximal else table
+
+
+def find_maximal_in_groups(ids: Ids, counts: Integers, groups: Integers) -> Mask:
+    """Which padded rows are held by no row of their group that is a word longer and as common."""
+
+    def find() -> Mask:
+        keys = groups[:, None] * (int(ids.max(initial=0)) + 1) + ids
+        own_ids = np.full(ids.shape, -1, np.int32)
+        own_ids[ids >= 0] = np.unique(keys[ids >= 0], return_inverse=True)[1]
+        return find_maximal_among(own_ids, counts)
+
+    return run_interruptibly(find, len(ids))
+
+
+def count_labelled_words(corpus: Corpus, groups: Groups) -> Integers:
+    """For each word in use, and last for padding: its count in the documents that have a label."""
+    compact = compact_corpus(corpus)
+    counts = compact.vocabulary.counts
+    if (is_missing := groups.codes < 0).any():
+        counts = counts - compact[is_missing].vocabulary.counts
+    return np.append(counts, 0)

@@ -1,0 +1,249 @@
+"""What each group of documents uses more than the rest."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._util import checks
+from .._util.aliases import Array, Documents, Ids, Integers
+from .._util.errors import Message, Option, warn
+from .._util.memory import Budget
+from .._util.workers import SMALL_WORK, Workers
+from ..corpus import Corpus, Groups, compact_corpus, get_words_in_use
+from ..counts import NgramOptions, WordFilter, Words, apply_filter, count_ngrams, gather_row_ids
+from ..results import Ranking, check_limits, make_ranking, to_column
+from ..search import Grouping, GroupSweep, PatternLike, add_spellings
+from ._by_group import (
+    By,
+    Every,
+    count_labelled_words,
+    find_groups,
+    find_maximal_in_groups,
+    remember_groups,
+)
+from ._group_order import order_within_groups
+from ._keyness import MOST_LENGTH_RATIO, UNITS, compute_log_ratios, score_keyness
+
+_GROUPS_NAMED = 3
+
+
+class _Uses(NamedTuple):
+    """An entry for each n-gram that a group uses more than the rest does."""
+
+    groups: Integers
+    rows: Ids
+    counts: Integers
+    # In the unit: how much of the n-gram the group has, and all groups together.
+    in_group: Integers
+    in_all: Integers
+
+    def take(self, index: Array) -> "_Uses":
+        columns: list[Array] = [column[index] for column in self]
+        return _Uses(*columns)
+
+
+def keywords(
+    corpus: Corpus | Documents,
+    by: By,
+    n: int | tuple[int, int] = 1,
+    *,
+    every: Every = None,
+    unit: str = "document",
+    min_count: int = 5,
+    min_df: int = 1,
+    top: int | None = None,
+    min_score: float | None = None,
+    stopwords: Words | None = None,
+    include: Words | None = None,
+    exclude: Words | None = None,
+    tags: Iterable[str] | None = None,
+    pattern: PatternLike | None = None,
+    maximal: bool = False,
+    workers: int | None = None,
+    progress: bool | None = None,
+    memory: int | str | None = None,
+) -> Ranking:
+    """Find the words or n-grams that each group of documents uses more than the rest, by G².
+
+    Parameters
+    ----------
+    corpus, n, workers, progress, memory
+        As in `count_ngrams`.
+    by, every
+        As in `frequencies`. There must be two groups or more.
+    unit : "document" or "token"
+        Compare the numbers of documents that hold an n-gram, so that one writer's repetitions make
+        no keyword; or compare its counts. Documents must be many, and of similar length.
+    min_count : int
+        Keep what a group has in this many documents, or with `unit="token"` this many times.
+    min_df : int
+        Keep what a group has in this many documents, whatever the unit.
+    top, min_score
+        As in `NgramCounts.rank`. `top` applies to each group.
+    stopwords, include, exclude, tags, pattern, maximal
+        As in `NgramCounts.filter`. `maximal` compares the keywords of one group.
+
+    Returns
+    -------
+    Ranking
+        Rows have their `group`, and their `count` in it. By document they also have `df` and
+        `df_rest`, the documents that hold them in the group and elsewhere; by token, `count_rest`.
+        `group_total` is the group's size in the unit, and `total` that of all groups. `log_ratio`
+        is as in `compare`, for the group against the rest.
+
+    Examples
+    --------
+    >>> texts = ["green tea", "tea cake", "black coffee", "coffee cake"]
+    >>> keywords(Corpus.from_texts(texts), ["uk", "uk", "us", "us"], min_count=2)
+    group     words   count  df  df_rest  group_total  log_ratio  log_likelihood
+    uk     1  tea         2   2        0            2   2.000000        5.545177
+    us     1  coffee      2   2        0            2   2.000000        5.545177
+    """
+    lengths = check_keywords(n, unit, min_count, min_df, top, min_score)
+    maximal = checks.flag("maximal", maximal)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
+    groups, grouping = find_groups(corpus, by, every, workers)
+    sizes = grouping.n_documents if unit == "document" else grouping.tokens
+    _require_two_groups(groups, sizes)
+    if unit == "document":
+        _warn_if_documents_mislead(groups, grouping, min_count)
+        min_df = max(min_df, min_count)
+
+    # What is rare in the whole corpus is rare in every group.
+    compact = compact_corpus(corpus)
+    running: dict[str, Any] = {"workers": workers, "progress": progress, "memory": memory}
+    table = count_ngrams(compact, n, min_count=max(min_count, min_df), **running)
+    ids = gather_row_ids(apply_filter(table, words, maximal=False))
+    del table
+    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
+    with Workers(workers, progress, len(corpus.ids)) as threads:
+        sweep = GroupSweep(compact, ids, grouping, threads, budget)
+        uses = _find_overuse(sweep, len(ids), unit, sizes, (min_count, min_df), budget)
+    if maximal:
+        uses = uses.take(find_maximal_in_groups(ids[uses.rows], uses.counts, uses.groups))
+
+    total = int(sizes.sum())
+    scores = score_keyness(uses.in_group, uses.in_all, sizes[uses.groups], total, workers)
+    best = order_within_groups(
+        scores,
+        uses.counts,
+        uses.groups,
+        len(sizes),
+        lambda some: ids.take(uses.rows[some], axis=0),
+        compact.vocabulary,
+        top,
+        min_score,
+        workers,
+    )
+    uses = uses.take(best)
+    ids = ids.take(uses.rows, axis=0)
+    ranking = make_ranking(
+        corpus.vocabulary,
+        get_words_in_use(corpus.vocabulary).to_whole(ids),
+        uses.counts,
+        scores[best],
+        count_labelled_words(corpus, groups)[ids],
+        measure="log_likelihood",
+        total=total,
+        extra=_make_columns(uses, unit, sizes),
+        labels={"group": to_column(groups.labels)[uses.groups]},
+        settings=remember_groups(by, every),
+    )
+    return add_spellings(ranking, corpus, **running)
+
+
+def check_keywords(
+    n: int | tuple[int, int] = 1,
+    unit: str = "document",
+    min_count: int = 5,
+    min_df: int = 1,
+    top: int | None = None,
+    min_score: float | None = None,
+) -> range:
+    """Refuse what can be refused without a corpus. Returns the lengths."""
+    checks.choice("unit", unit, UNITS)
+    check_limits(top, min_score)
+    return NgramOptions.parse(n, min_count, min_df, False).lengths
+
+
+def _find_overuse(
+    sweep: GroupSweep,
+    n_rows: int,
+    unit: str,
+    sizes: Integers,
+    minimums: tuple[int, int],
+    budget: Budget,
+) -> _Uses:
+    totals, found = np.zeros((n_rows, 2), np.int64), []
+    for cells in sweep.count(*minimums, totals):
+        # Each entry becomes a score and several columns.
+        budget.spend(64 * len(cells.rows))
+        found.append(cells.copy())
+    in_corpus = np.ascontiguousarray(totals[:, int(unit == "document")])
+    total = float(sizes.sum())
+    none = np.empty(0, np.int64)
+    parts = [_Uses(none, none.astype(np.int32), none, none, none)]
+    while found:
+        cells = found.pop()
+        groups, in_all = cells.list_groups(), in_corpus.take(cells.rows)
+        in_group = cells.df if unit == "document" else cells.counts
+        is_more = np.flatnonzero(in_group * total > in_all * sizes[groups].astype(float))
+        parts.append(_Uses(groups, cells.rows, cells.counts, in_group, in_all).take(is_more))
+    return _Uses(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _make_columns(uses: _Uses, unit: str, sizes: Integers) -> dict[str, Array]:
+    in_rest, own_sizes = uses.in_all - uses.in_group, sizes[uses.groups]
+    ratios = compute_log_ratios(uses.in_group, in_rest, own_sizes, sizes.sum() - own_sizes)
+    amounts = (
+        {"df": uses.in_group, "df_rest": in_rest} if unit == "document" else {"count_rest": in_rest}
+    )
+    return amounts | {"group_total": own_sizes, "log_ratio": ratios}
+
+
+def _require_two_groups(groups: Groups, sizes: Integers) -> None:
+    if np.count_nonzero(sizes) < 2:
+        found = f"only {_name_groups(groups.labels[sizes > 0])}" if sizes.any() else "none"
+        raise ValueError(
+            Message(
+                "keywords compare each group with the rest, so ",
+                Option("by"),
+                f" must give two groups or more that are not empty; found {found}. Choose other "
+                "labels or a smaller ",
+                Option("every"),
+                ", or set the corpus against another with compare",
+            )
+        )
+
+
+def _warn_if_documents_mislead(groups: Groups, grouping: Grouping, min_count: int) -> None:
+    n_documents, tokens = grouping.n_documents, grouping.tokens
+    advice = Message(
+        "Count with ",
+        Option("unit", "token"),
+        ", or read shorter documents, as with ",
+        Option("document", "sentence"),
+    )
+    if (is_small := n_documents < min_count).any():
+        warn(
+            f"{np.count_nonzero(is_small):,} of {len(grouping):,} groups can have no keywords, "
+            "having fewer documents than ",
+            Option("min_count", min_count),
+            f": {_name_groups(groups.labels[is_small])}. ",
+            advice,
+        )
+    in_rest = (tokens.sum() - tokens) / (n_documents.sum() - n_documents)
+    if (is_long := (tokens > MOST_LENGTH_RATIO * in_rest * n_documents) & ~is_small).any():
+        warn(
+            f"the documents of {_name_groups(groups.labels[is_long])} are more than twice as long "
+            "as the rest's, so ordinary words will pass for keywords. ",
+            advice,
+        )
+
+
+def _name_groups(labels: Array) -> str:
+    named = [repr(x[:40]) if isinstance(x, str) else str(x) for x in labels[:_GROUPS_NAMED]]
+    more = f" and {len(labels) - _GROUPS_NAMED:,} more" if len(labels) > _GROUPS_NAMED else ""
+    return ", ".join(named) + more

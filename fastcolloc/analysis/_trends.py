@@ -1,0 +1,214 @@
+"""What rises and falls over time."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from .._kernels.numeric.group_sums import add_rate_moments
+from .._util import checks
+from .._util.aliases import Documents, Floats, Integers
+from .._util.errors import Message, Option
+from .._util.memory import Budget
+from .._util.workers import SMALL_WORK, Workers
+from ..corpus import Corpus, Groups, compact_corpus, get_words_in_use
+from ..counts import (
+    NgramOptions,
+    WordFilter,
+    Words,
+    apply_filter,
+    count_ngrams,
+    find_maximal_among,
+    gather_row_ids,
+)
+from ..results import (
+    Frequencies,
+    Ranking,
+    check_limits,
+    get_settings,
+    make_ranking,
+    order_best_first,
+)
+from ..search import GroupSweep, PatternLike, add_spellings
+from ._by_group import By, Every, count_labelled_words, find_groups, remember_groups
+from ._frequencies import frequencies
+
+SIDES = ("rising", "falling")
+_FEWEST_PERIODS = 3
+
+
+def trends(
+    corpus: Corpus | Documents,
+    by: By,
+    n: int | tuple[int, int] = (1, 3),
+    *,
+    every: Every = None,
+    min_count: int = 20,
+    min_df: int = 5,
+    top: int | None = None,
+    min_score: float | None = None,
+    side: str | None = None,
+    stopwords: Words | None = None,
+    include: Words | None = None,
+    exclude: Words | None = None,
+    tags: Iterable[str] | None = None,
+    pattern: PatternLike | None = None,
+    maximal: bool = False,
+    workers: int | None = None,
+    progress: bool | None = None,
+    memory: int | str | None = None,
+) -> Ranking:
+    """Find the words and n-grams whose use rises or falls, the largest and steadiest change first.
+
+    The score is `shift * abs(r)`, and is negative for what falls. Periods are weighted by their
+    tokens.
+
+    Parameters
+    ----------
+    corpus, n, min_count, min_df, workers, progress, memory
+        As in `count_ngrams`. The minimums are for all periods together.
+    by, every
+        As in `frequencies`. The labels must be numbers or dates, and make three periods or more.
+    top : int, optional
+        Keep only this many.
+    min_score : float, optional
+        Keep only the rows whose score has this size, whatever its sign.
+    side : "rising" or "falling", optional
+        Keep only these.
+    stopwords, include, exclude, tags, pattern, maximal
+        As in `NgramCounts.filter`.
+
+    Returns
+    -------
+    Ranking
+        Rows also have `df`; `shift`, how much later they occur than the average token, in standard
+        deviations of time; and `r`, the correlation of their rate with time, or 0 if it is
+        constant. For their curves, give the ranking to `frequencies`.
+
+    Examples
+    --------
+    >>> texts = ["by post by post", "by post by email", "by email by email"]
+    >>> trends(Corpus.from_texts(texts), [1990, 2000, 2010], n=1, min_count=3, min_df=2, top=2)
+       words  count  df      shift          r      trend
+    1  email      3   2   0.816497   1.000000   0.816497
+    2  post       3   2  -0.816497  -1.000000  -0.816497
+    """
+    lengths = check_trends(n, min_count, min_df, top, min_score, side)
+    maximal = checks.flag("maximal", maximal)
+    corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
+    groups, grouping = find_groups(corpus, by, every, workers)
+    times, tokens = _standardize_times(groups, grouping.tokens), grouping.tokens
+
+    # The sweep counts the documents, and leaves out those that have no label.
+    compact = compact_corpus(corpus)
+    running: dict[str, Any] = {"workers": workers, "progress": progress, "memory": memory}
+    table = count_ngrams(compact, n, min_count=max(min_count, min_df), **running)
+    ids = gather_row_ids(apply_filter(table, words, maximal=False))
+    del table
+    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
+    budget.spend(48 * len(ids))
+    totals, moments = np.zeros((len(ids), 2), np.int64), np.zeros((len(ids), 4))
+    with Workers(workers, progress, len(corpus.ids)) as threads:
+        for cells in GroupSweep(compact, ids, grouping, threads, budget).count(totals=totals):
+            own = tokens[cells.groups], times[cells.groups]
+            add_rate_moments(cells.rows, cells.counts, cells.bounds, *own, moments)
+
+    rows = np.flatnonzero((totals[:, 0] >= min_count) & (totals[:, 1] >= min_df))
+    if maximal:
+        rows = rows[find_maximal_among(ids[rows], totals[rows, 0])]
+    total, counts = int(tokens.sum()), totals[rows, 0]
+    shifts, correlations = _measure_change(counts, moments.take(rows, axis=0), total)
+    scores = shifts * np.abs(correlations)
+    sizes = np.abs(scores)
+    if side is not None:
+        sizes[scores <= 0 if side == "rising" else scores >= 0] = -np.inf
+    best = order_best_first(
+        sizes,
+        counts,
+        lambda some: ids.take(rows[some], axis=0),
+        compact.vocabulary,
+        top,
+        max(min_score or 0, 0) if side else min_score,
+        workers=workers,
+    )
+    ids = ids.take(rows[best], axis=0)
+    ranking = make_ranking(
+        corpus.vocabulary,
+        get_words_in_use(corpus.vocabulary).to_whole(ids),
+        counts[best],
+        scores[best],
+        count_labelled_words(corpus, groups)[ids],
+        measure="trend",
+        total=total,
+        extra={"df": totals[rows[best], 1], "shift": shifts[best], "r": correlations[best]},
+        settings=remember_groups(by, every) | {"is_trend": True},
+    )
+    return add_spellings(ranking, corpus, **running)
+
+
+def check_trends(
+    n: int | tuple[int, int] = (1, 3),
+    min_count: int = 20,
+    min_df: int = 5,
+    top: int | None = None,
+    min_score: float | None = None,
+    side: str | None = None,
+) -> range:
+    """Refuse what can be refused without a corpus. Returns the lengths."""
+    if side is not None:
+        checks.choice("side", side, SIDES)
+    check_limits(top, min_score)
+    return NgramOptions.parse(n, min_count, min_df, False).lengths
+
+
+def compute_curves(ranking: Ranking, corpus: Corpus) -> Frequencies | None:
+    """The frequency of each row in each period, if the ranking came from `trends`."""
+    settings = get_settings(ranking)
+    if not settings.get("is_trend"):
+        return None
+    return frequencies(corpus, ranking, by=settings["by"], every=settings["every"])
+
+
+def _standardize_times(groups: Groups, tokens: Integers) -> Floats:
+    """Each period's distance from the time of the average token, in standard deviations."""
+    labels = groups.labels
+    if labels.dtype.kind == "M":
+        # Months and years differ in length, so they are first given by their first days.
+        starts = labels.astype(np.promote_types(labels.dtype, "datetime64[D]"))
+        labels = (starts - starts[:1]) / np.timedelta64(1, "D")
+    elif labels.dtype.kind not in "iuf" or not np.isfinite(labels).all():
+        found = labels[~np.isfinite(labels)] if labels.dtype.kind == "f" else labels[:3]
+        raise ValueError(
+            Message(
+                Option("by"),
+                f" must give numbers or dates for trends; found {found.tolist()!r:.100}. Choose a "
+                "column such as a year, or compare these groups with keywords",
+            )
+        )
+    if (n_periods := np.count_nonzero(tokens)) < _FEWEST_PERIODS:
+        raise ValueError(
+            Message(
+                f"a trend needs {_FEWEST_PERIODS} periods or more that hold words, but ",
+                Option("by"),
+                f" gives {n_periods}. Choose other labels or a smaller ",
+                Option("every"),
+                ", or compare two periods with keywords",
+            )
+        )
+    times = labels.astype(np.float64)
+    times -= np.average(times, weights=tokens)
+    standardized: Floats = times / np.sqrt(np.average(times**2, weights=tokens))
+    return standardized
+
+
+def _measure_change(counts: Integers, moments: Floats, total: int) -> tuple[Floats, Floats]:
+    """Each row's shift and r, from what `add_rate_moments` gathered with standardized times."""
+    tokens, mean_rates, squares, time_sums = moments.T
+    # Add the periods that lack the row, in all of which its rate is 0.
+    squares = squares + mean_rates**2 * tokens * (total - tokens) / total
+    varies = squares > 0
+    shifts = np.where(varies, time_sums / counts, 0)
+    correlations = np.zeros(len(counts))
+    np.divide(time_sums, np.sqrt(squares * total), out=correlations, where=varies)
+    return shifts, correlations.clip(-1, 1)

@@ -1,0 +1,256 @@
+"""How often each of some items occurs in each group of documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .._util.aliases import Array, Floats, Integers
+from .._util.arrays import read_only
+from ..storage import Record
+from ._cells import Cells, format_columns, format_labels
+from ._columns import Column, Columns, Selection, Texts, to_column
+from ._listing import Listing
+
+_MILLION = 1e6
+
+
+@dataclass(frozen=True, slots=True)
+class Frequency:
+    """One row of a `Frequencies`: an item in a group.
+
+    Attributes
+    ----------
+    item : str
+    group : the group's label, or None without `by`
+    count, tokens : int
+        The item's occurrences in the group, and the group's size.
+    per_million : float
+    dispersion : float
+        The item's, over all groups.
+    """
+
+    item: str
+    group: Any
+    count: int
+    tokens: int
+    per_million: float
+    dispersion: float
+
+
+class ItemNames(NamedTuple):
+    """The items as they were named; and, where they differ, without tags and as in the text."""
+
+    items: Texts
+    forms: Texts | None = None
+    texts: Texts | None = None
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """All items in all groups. Cell number `item * n_groups + group` is a row of the result."""
+
+    names: ItemNames
+    group_name: str | None
+    groups: Array | None
+    counts: sparse.csr_array
+    tokens: Integers
+    dispersion: Floats
+
+    @cached_property
+    def labels(self) -> Column | None:
+        return None if self.groups is None else to_column(self.groups)
+
+    @cached_property
+    def _filled_cells(self) -> Integers:
+        starts = np.arange(self.counts.shape[0]) * self.counts.shape[1]
+        cells: Integers = np.repeat(starts, np.diff(self.counts.indptr)) + self.counts.indices
+        return cells
+
+    def look_up(self, cells: Integers) -> Integers:
+        if not self.counts.nnz:
+            return np.zeros(len(cells), np.int64)
+        places = np.searchsorted(self._filled_cells, cells).clip(max=self.counts.nnz - 1)
+        return np.where(self._filled_cells[places] == cells, self.counts.data[places], 0)
+
+
+class Frequencies(Listing[Frequency]):
+    """The counts of some items in some groups, as matrices and as a row for each item and group.
+
+    The rows go item by item, and include the counts of 0. Their columns are `item`; `text`, for
+    the rows of a ranking that has it; `group`, with `by`; `count`; `tokens`; `per_million`; and
+    `dispersion`.
+
+    A slice or a mask selects rows. The arrays then have the items and groups that still have a
+    row, with 0 for a pair of them that has none.
+    """
+
+    _NAME, _ITEM = "table of frequencies", "row"
+    _grid: _Grid
+    _cells: range | Integers
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("a Frequencies comes from fc.frequencies")
+
+    @cached_property
+    def items(self) -> list[str]:
+        """Each item as it was named, with spaces between the words of a phrase."""
+        return self._grid.names.items[self._selected[0]].tolist()
+
+    @property
+    def groups(self) -> Array | None:
+        """The label of each group, in rising order; None without `by`."""
+        groups = self._grid.groups
+        return None if groups is None else read_only(groups[self._selected[1]])
+
+    @property
+    def counts(self) -> sparse.csr_array:
+        """The counts, with a row for each item and a column for each group."""
+        return self._selected[2]
+
+    @cached_property
+    def per_million(self) -> sparse.csr_array:
+        """`counts`, for each million tokens of the group."""
+        counts = self.counts
+        rates = counts.data * _MILLION / self.tokens[counts.indices]
+        return sparse.csr_array((rates, counts.indices.copy(), counts.indptr.copy()), counts.shape)
+
+    @property
+    def tokens(self) -> Integers:
+        """The number of tokens in each group."""
+        return read_only(self._grid.tokens[self._selected[1]])
+
+    @property
+    def dispersion(self) -> Floats:
+        """Gries's DP for each item: 0 if it is spread as the tokens are, and near 1 in one spot.
+
+        It is over the groups or, without `by`, over the documents. NaN for an absent item.
+        """
+        return read_only(self._grid.dispersion[self._selected[0]])
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Frequencies):
+            return NotImplemented
+        # As text, so that one NaN equals another.
+        pairs = zip(map(repr, self), map(repr, other), strict=True)
+        return len(self) == len(other) and all(a == b for a, b in pairs)
+
+    @cached_property
+    def _selected(self) -> tuple[Selection, Selection, sparse.csr_array]:
+        """The items and the groups that have a row, and the counts of the rows."""
+        whole = self._grid.counts
+        if isinstance(self._cells, range) and len(self) == whole.shape[0] * whole.shape[1]:
+            # A copy, since its user can write to it.
+            return slice(None), slice(None), whole.copy()
+        cells = np.unique(self._list_cells())
+        (items, rows), (groups, columns) = (
+            np.unique(axis, return_inverse=True) for axis in np.divmod(cells, whole.shape[1])
+        )
+        shape = len(items), len(groups)
+        counts = sparse.csr_array((self._grid.look_up(cells), (rows, columns)), shape)
+        counts.eliminate_zeros()
+        return items, groups, counts
+
+    def _list_cells(self) -> Integers:
+        cells = self._cells
+        return np.arange(cells.start, cells.stop, cells.step) if isinstance(cells, range) else cells
+
+    def _take(self, rows: Selection) -> "Frequencies":
+        part = Frequencies.__new__(Frequencies)
+        part._grid = self._grid
+        part._cells = self._cells[rows] if isinstance(rows, slice) else self._list_cells()[rows]
+        return part
+
+    def _make_columns(self) -> Columns:
+        grid, cells = self._grid, self._list_cells()
+        items, groups = np.divmod(cells, len(grid.tokens))
+        columns: Columns = {"item": grid.names.items[items]}
+        if grid.names.texts is not None:
+            columns["text"] = grid.names.texts[items]
+        if grid.labels is not None:
+            columns["group"] = grid.labels[groups]
+        counts, tokens = grid.look_up(cells), grid.tokens[groups]
+        return columns | {
+            "count": counts,
+            "tokens": tokens,
+            "per_million": counts * _MILLION / tokens.clip(min=1),
+            "dispersion": grid.dispersion[items],
+        }
+
+    def _make_items(self, block: slice) -> Iterator[Frequency]:
+        part = self._take(block)
+        columns = {name: column.tolist() for name, column in part._make_columns().items()}
+        columns.setdefault("group", [None] * len(part))
+        return map(Frequency, *(columns[name] for name in Frequency.__dataclass_fields__))
+
+    def _format_cells(self, *, wide: bool) -> Cells:
+        columns = self._make_columns()
+        if "text" in columns:
+            del columns["item"]
+        cells = format_columns(columns)
+        if "group" in columns:
+            for row, label in zip(cells.rows[1:], format_labels(columns["group"]), strict=True):
+                row[1] = label
+        return cells
+
+    def _to_record(self) -> Record:
+        grid, counts = self._grid, self._grid.counts
+        fields = {
+            "names": [None if own is None else (own.text, own.offsets) for own in grid.names],
+            "group_name": grid.group_name,
+            "groups": grid.groups,
+            "counts": (counts.data, counts.indices, counts.indptr),
+            "tokens": grid.tokens,
+            "dispersion": grid.dispersion,
+            "cells": self._cells,
+        }
+        return Record({}, fields)
+
+    def _read_record(self, record: Record) -> None:
+        fields = record.attributes
+        items, *others = fields["names"]
+        names = ItemNames(Texts(*items), *(own and Texts(*own) for own in others))
+        counts = sparse.csr_array(fields["counts"], (len(names.items), len(fields["tokens"])))
+        arrays = fields["groups"], counts, fields["tokens"], fields["dispersion"]
+        self._grid, self._cells = _Grid(names, fields["group_name"], *arrays), fields["cells"]
+
+
+def make_frequencies(
+    names: ItemNames,
+    group_name: str | None,
+    groups: Array | None,
+    counts: sparse.csr_array,
+    tokens: Integers,
+    dispersion: Floats,
+) -> Frequencies:
+    """`counts` has a row for each item, whose columns are sorted and distinct."""
+    frequencies = Frequencies.__new__(Frequencies)
+    frequencies._grid = _Grid(names, group_name, groups, counts, tokens, dispersion)
+    frequencies._cells = range(counts.shape[0] * counts.shape[1])
+    return frequencies
+
+
+def get_group_name(frequencies: Frequencies) -> str | None:
+    """What `by` called the groups."""
+    return frequencies._grid.group_name
+
+
+def spell_items(frequencies: Frequencies, *, tags: bool = True) -> list[str]:
+    """What each of `frequencies.items` is shown as: its original spelling, or else its name."""
+    items, forms, texts = frequencies._grid.names
+    shown = texts or (None if tags else forms) or items
+    return shown[frequencies._selected[0]].tolist()
+
+
+def mark_selected_cells(frequencies: Frequencies) -> Array:
+    """Which entries of `frequencies.counts` have a row."""
+    cells = np.divmod(frequencies._list_cells(), len(frequencies._grid.tokens))
+    has_row = np.zeros(frequencies.counts.shape, np.bool_)
+    has_row[tuple(np.unique(axis, return_inverse=True)[1] for axis in cells)] = True
+    return has_row
