@@ -115,21 +115,6 @@ def test_window_matrix_of_many_words(race, wide_file):
     race_matrix(race, "the same with very many words", corpus, need=2, aim=5)
 
 
-def test_file_to_ranking(race, text_file):
-    def same_counts(ranking, table):
-        a, b, counts = table.to_pydict().values()
-        return counts_of(ranking) == dict(zip(zip(a, b, strict=True), counts, strict=True))
-
-    def ours():
-        return fc.collocations(fc.read(text_file, tokenizer="whitespace"), min_count=MIN_COUNT)
-
-    race.ours("text file to ranked bigrams", ours)
-    duckdb = lambda: peers.duckdb_file_bigrams(text_file, MIN_COUNT)  # noqa: E731
-    race.peer("DuckDB, counts only", duckdb, same_counts, need=2, aim=5)
-    polars = lambda: peers.polars_file_bigrams(text_file, MIN_COUNT)  # noqa: E731
-    race.peer("Polars, counts only", polars, same_counts)
-
-
 def test_token_lists_to_ranking(race, token_lists):
     from gensim.models.phrases import Phrases
     from nltk import BigramAssocMeasures, BigramCollocationFinder

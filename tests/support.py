@@ -18,7 +18,7 @@ from fastcolloc.counts import (
     _partitions,
     _table,
 )
-from fastcolloc.encoding import _cutting, _encode, _merge_words, _numbering
+from fastcolloc.encoding import _cutting, _encoders, _merge_words, _numbering
 from fastcolloc.results import _order, _sample_sort
 
 CARS = [
@@ -52,7 +52,7 @@ def tiny_blocks(size):
         (arrays, "BLOCK"),
         (threads, "SMALL_WORK"),
         (_cutting, "BLOCK_SIZE"),
-        (_encode, "TOKENS_AT_A_TIME"),
+        (_encoders, "TOKENS_AT_A_TIME"),
         (_merge_words, "WORDS_IN_RANGE"),
         (_numbering, "ITEMS_IN_TASK"),
         (_ngram_passes, "SMALL_WORK"),

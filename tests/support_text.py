@@ -112,12 +112,17 @@ def collapse_gaps(tokens):
     return [token for is_gap, run in runs for token in ([None] if is_gap else run)]
 
 
+def pack(texts):
+    """The bytes, starts and ends of a batch."""
+    sizes = np.array([len(text.encode()) for text in texts], np.int64)
+    return np.frombuffer("".join(texts).encode(), np.uint8), sizes.cumsum() - sizes, sizes.cumsum()
+
+
 def scan(texts, tokenizer, keep_punctuation, line_feed, *, use_vectors):
-    """What the compiled scanner finds: words as they stand, and breaks as numbers."""
-    scanner = Scanner(tokenizer, keep_punctuation, use_vectors)
-    stream = scanner.scan(
-        join_strings(tuple(texts)), line_feed, np.zeros(1, np.int32), lambda items: bytes(items)
-    )
+    """What the compiled scanner finds: words as they stand, and breaks; each with its place."""
+    scanner = Scanner(tokenizer, keep_punctuation, use_vectors, keeps_places=True)
+    padded, stop = join_strings(tuple(texts)), np.zeros(1, np.int32)
+    items, starts, lengths = scanner.scan(padded, line_feed, stop, np.ndarray.tolist)
     text, offsets, _ = scanner.words.contents()
-    items = np.frombuffer(stream, np.int32).tolist()
-    return [item if item < 0 else bytes(text[offsets[item] : offsets[item + 1]]) for item in items]
+    words = [item if item < 0 else bytes(text[offsets[item] : offsets[item + 1]]) for item in items]
+    return list(zip(words, starts, lengths, strict=True))

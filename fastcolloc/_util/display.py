@@ -1,9 +1,17 @@
 """Users' words on a terminal: aligned by their width, and never a control sequence."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
 GAP = "·"
+_PICTOGRAPH = "[\u2190-\u2bff\U0001f000-\U0001faff]"
+# Several characters that are drawn as one emoji: a flag, or one with a selector, a skin tone, or
+# others joined to it.
+_EMOJI_SEQUENCE = re.compile(
+    f"[\U0001f1e6-\U0001f1ff]{{2}}"
+    f"|{_PICTOGRAPH}(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d{_PICTOGRAPH})+"
+)
 # What a terminal would act on, or what would make a file invalid.
 UNSAFE = [
     *range(0x20),  # controls
@@ -28,7 +36,9 @@ def printable(text: str) -> str:
 
 def width(text: str) -> int:
     """Terminal columns: two for Hangul and other wide characters, none for marks."""
-    return len(text) if text.isascii() else sum(map(_character_width, text))
+    if text.isascii():
+        return len(text)
+    return sum(map(_character_width, _EMOJI_SEQUENCE.sub("😀", text)))
 
 
 def shorten(text: str, columns: int) -> str:

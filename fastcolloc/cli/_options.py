@@ -23,6 +23,7 @@ READING = (
     "tokenizer",
     "lowercase",
     "punctuation",
+    "keep_text",
 )
 RUNNING = ("workers", "progress")
 COUNTING = (*RUNNING, "memory")
@@ -66,7 +67,7 @@ def reading(parser: ArgumentParser) -> None:
     add("--format", choices=FORMATS, help="by default, the extension tells")
     add(
         "--document",
-        choices=("line", "paragraph", "file"),
+        choices=("line", "sentence", "paragraph", "file"),
         help="what a document of text is (line); hard-wrapped books want paragraph or file",
     )
     add("--encoding", metavar="NAME", help="such as cp949 or utf-16 (utf-8)")
@@ -100,6 +101,7 @@ def reading(parser: ArgumentParser) -> None:
     )
     add("--lowercase", action=BooleanOptionalAction, help="on for the tokenizer words")
     add("--punctuation", choices=("gap", "drop", "keep"), help="what it becomes (gap)")
+    add("--keep-text", action="store_true", help="to show phrases and lines as they were written")
     add("--workers", type=int, metavar="N", help="threads (all cores)")
     add("--progress", action=BooleanOptionalAction, help="on for long work on a terminal")
 

@@ -1,13 +1,24 @@
 """Makes a corpus's contents from pieces of text."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
 
+import numpy as np
+
+from .._util.aliases import Integers
 from .._util.arrays import cumulative_offsets
 from .._util.files import PathLike
 from .._util.workers import Workers
-from ..encoding import Piece, TextOptions, encode, open_sink
+from ..encoding import Encoded, Piece, TextOptions, encode, open_sink
 from ._contents import Contents, Sources, finish_contents
+from ._layers import Layer
+from ._metadata import MetaColumn, take_column
+from ._text import KeptText
 from ._vocabulary import make_vocabulary
+
+# From what each piece's `finish` returned, and each piece's number of rows, to columns with a value
+# for each row. A row is a document, or what was split into documents.
+MakeMeta: TypeAlias = Callable[[list[Any], Integers], Mapping[str, MetaColumn]]
 
 
 def encode_contents(
@@ -16,6 +27,7 @@ def encode_contents(
     workers: int | None,
     progress: bool | None,
     out: PathLike | None = None,
+    make_meta: MakeMeta | None = None,
 ) -> Contents:
     with Workers(workers, progress) as threads, open_sink(out) as sink:
         encoded = encode(pieces, options, threads, sink)
@@ -24,4 +36,26 @@ def encode_contents(
         if encoded.sources and None not in encoded.sources:
             names = tuple(map(str, encoded.sources))
             sources = Sources(names, cumulative_offsets(encoded.n_documents))
-        return finish_contents(sink, vocabulary, sources)
+        return finish_contents(
+            sink,
+            vocabulary,
+            sources,
+            text=encoded.text and KeptText(*encoded.text),
+            layers={name: Layer(*layer) for name, layer in encoded.layers.items()},
+            heads=encoded.heads,
+            meta=_gather_meta(encoded, make_meta),
+        )
+
+
+def _gather_meta(encoded: Encoded, make_meta: MakeMeta | None) -> dict[str, MetaColumn]:
+    if encoded.ends_parent is None:
+        return {} if make_meta is None else dict(make_meta(encoded.findings, encoded.n_documents))
+    parents = cumulative_offsets(encoded.ends_parent)
+    n_rows = np.diff(parents[cumulative_offsets(encoded.n_documents)])
+    columns = {} if make_meta is None else make_meta(encoded.findings, n_rows)
+    # A column of the user's that has this name moves aside, as it does in an export.
+    meta = {
+        "meta_parent" if name == "parent" else name: take_column(column, parents[:-1])
+        for name, column in columns.items()
+    }
+    return meta | {"parent": parents[:-1]}

@@ -101,6 +101,9 @@ class Corpus(Storable):
         tokenizer: Tokenizer = "words",
         lowercase: bool | None = None,
         punctuation: str = "gap",
+        document: str | None = None,
+        keep_text: bool = False,
+        layers: bool = False,
         workers: int | None = None,
         progress: bool | None = None,
     ) -> "Corpus":
@@ -121,10 +124,26 @@ class Corpus(Storable):
         punctuation : "gap", "drop" or "keep"
             A run of punctuation leaves one gap, or nothing, or a token for each mark.
             "whitespace" and callables know no punctuation: all their tokens are kept.
+        document : "sentence", "line" or "paragraph", optional
+            Split each text into such documents. `meta["parent"]` numbers the texts.
+        keep_text : bool
+            Keep the texts, and where each token lies in them.
+        layers : bool
+            Keep Kiwi's lemmas, as the layer `lemma`.
         workers, progress
             As in `from_tokens`.
         """
-        options = parse_text_options(tokenizer, lowercase, punctuation, workers)
+        if document is not None:
+            checks.choice("document", document, ("sentence", "line", "paragraph"))
+        options = parse_text_options(
+            tokenizer,
+            lowercase,
+            punctuation,
+            workers,
+            keep_text=keep_text,
+            split=document,
+            layers=checks.flag("layers", layers),
+        )
         return make_corpus(encode_contents([make_texts_piece(texts)], options, workers, progress))
 
     @classmethod

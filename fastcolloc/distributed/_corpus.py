@@ -9,6 +9,7 @@ import dask
 
 from .._util import checks
 from .._util.aliases import Ids, Integers
+from .._util.errors import Message, Option
 from .._util.workers import Workers
 from ..corpus import (
     Corpus,
@@ -112,13 +113,17 @@ def read(
         Threads for each task; 1 by default, since Dask runs a task on each of its own.
     progress : bool, optional
     **options
-        Those of `fastcolloc.read`, except `out`. A Dask collection takes those of
-        `Corpus.from_texts`.
+        Those of `fastcolloc.read`, except `out`, `keep_text`, `layers` and those for metadata. A
+        Dask collection takes `tokenizer`, `lowercase` and `punctuation`.
     """
     client = _cluster.current_client()
     threads = threads_a_task(workers)
     if "out" in options:
         raise TypeError("out= is for fc.read; a sharded corpus stays on the workers")
+    for name in ("keep_text", "layers", "meta", "meta_from_path"):
+        if options.pop(name, None):
+            advice = " cannot be used on a cluster: a sharded corpus holds nothing but ids"
+            raise ValueError(Message(Option(name, ...), advice))
     if dask.is_dask_collection(source):
         encoded = _encode_collection(source, {"workers": threads, **options})
         names = [f"partition {index} of the source" for index in range(len(encoded))]

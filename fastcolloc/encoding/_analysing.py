@@ -6,7 +6,6 @@ from typing import Any
 
 from .._kernels.text.breaks import Break
 from .._kernels.text.text_buffers import PADDING
-from .._kernels.text.token_encoder import decode
 from .._util.errors import Message, Option
 from . import _cutting
 from ._batches import TextBatch
@@ -20,17 +19,24 @@ def analyse(given: Texts | RunningText | TextBatch, analyser: Analyser) -> Itera
     if isinstance(given, Texts):
         return analyser(check_text(text, index) for index, text in enumerate(given.texts))
     if isinstance(given, TextBatch):
-        cells = analyser(decode(given.text, given.starts, given.ends))
+        cells = analyser(given.decode())
         if given.cells == 1:
             return cells
         return (_join_cells(first, cells, given.cells) for first in cells)
-    chunks = (str(read()[:-PADDING].data, "utf-8") for read in given.blocks)
-    lines = chain.from_iterable(line_batches(chunks, given.source, _cutting.LONGEST_LINE))
     if given.document == "line":
-        return analyser(lines)
-    runs = groupby(lines, key=lambda line: bool(line.strip()))
-    paragraphs = analyser(_join_lines(run, given.source) for has_text, run in runs if has_text)
-    return paragraphs if given.document == "paragraph" else iter([_join_paragraphs(paragraphs)])
+        return analyser(list_lines(given))
+    paragraphs = analyser(list_paragraphs(given, " "))
+    return iter([_join_paragraphs(paragraphs)]) if given.document == "file" else paragraphs
+
+
+def list_lines(text: RunningText) -> Iterator[str]:
+    chunks = (str(read()[:-PADDING].data, "utf-8") for read in text.blocks)
+    return chain.from_iterable(line_batches(chunks, text.source, _cutting.LONGEST_LINE))
+
+
+def list_paragraphs(text: RunningText, line_break: str) -> Iterator[str]:
+    runs = groupby(list_lines(text), key=lambda line: bool(line.strip()))
+    return (_join_lines(run, line_break, text.source) for has_text, run in runs if has_text)
 
 
 def line_batches(chunks: Iterable[str], source: str | None, longest: int) -> Iterator[list[str]]:
@@ -51,7 +57,7 @@ def line_batches(chunks: Iterable[str], source: str | None, longest: int) -> Ite
         yield ["".join(unfinished)]
 
 
-def _join_lines(lines: Iterable[str], source: str | None) -> str:
+def _join_lines(lines: Iterable[str], line_break: str, source: str | None) -> str:
     held, size = [], -1
     for line in lines:
         held.append(line)
@@ -64,7 +70,7 @@ def _join_lines(lines: Iterable[str], source: str | None) -> str:
                     Option("document", "line"),
                 )
             )
-    return " ".join(held)
+    return line_break.join(held)
 
 
 def _join_cells(first: Iterable[Any], cells: Iterator[Iterable[Any]], size: int) -> Iterator[Any]:

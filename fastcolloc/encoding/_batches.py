@@ -1,10 +1,11 @@
 """How a format hands its work to the encoder: tasks that run on any thread, and give batches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
-from .._util.aliases import Bytes, Integers
+from .._kernels.text.token_encoder import decode
+from .._util.aliases import Bytes, Ids, Integers
 
 
 class TextBatch(NamedTuple):
@@ -19,6 +20,9 @@ class TextBatch(NamedTuple):
     note: Any = None
     cells: int = 1
 
+    def decode(self) -> list[str]:
+        return decode(self.text, self.starts, self.ends)
+
 
 class TokenBatch(NamedTuple):
     """The tokens text[starts[i]:ends[i]], in valid UTF-8. A negative end is that Break.
@@ -26,6 +30,16 @@ class TokenBatch(NamedTuple):
     The last tag_lengths[i] bytes of a token are "/TAG". Unless the tokens are `verbatim`, they are
     respelt as those of text are. A document may go on in the next batch. The text is copied unless
     16 spare bytes follow its last token.
+
+    The last three fields have an entry for every item, breaks included:
+
+    original
+        The text to keep, and each item's span in it. That of a document's end is what divides it
+        from the next; white space at a document's edges is trimmed.
+    layers
+        Further columns, with a negative end where an item has no value.
+    heads
+        The distance in items to the item's head, in the same batch; 0 for none.
     """
 
     text: Bytes
@@ -34,6 +48,9 @@ class TokenBatch(NamedTuple):
     tag_lengths: Integers | None = None
     verbatim: bool = False
     note: Any = None
+    original: TextBatch | None = None
+    layers: "Mapping[str, TokenBatch] | None" = None
+    heads: Ids | None = None
 
 
 Task: TypeAlias = Callable[[], TextBatch | TokenBatch]
@@ -49,12 +66,13 @@ class Batches:
     Each of `later_tasks` goes on where the one before ends, but may be taken at the same time.
 
     Once all have run, `finish` is given the batches' notes in order, for checks across batches.
+    What it returns is among the `findings` of the result.
     """
 
     tasks: Iterable[Task]
     source: str | None = None
     on_workers: bool = False
-    finish: Callable[[list[Any]], None] | None = None
+    finish: Callable[[list[Any]], Any] | None = None
     later_tasks: Iterable[Iterable[Task]] = ()
 
     def split(self) -> list["Batches"]:

@@ -57,7 +57,7 @@ def choose_text_cut(options: TextOptions) -> Cut:
     """Where running text may be cut. An analyser's blocks are joined again, so any place does."""
     if options.analyser is not None:
         return cut_between_characters
-    return partial(scanner.cut_between_tokens, options.tokenizer)
+    return partial(scanner.cut_between_tokens, options.tokenizer, for_splitter=bool(options.split))
 
 
 def find_cut(cut: Cut, data: bytes | bytearray, start: int, longest: int) -> int:

@@ -4,7 +4,6 @@ Each thread numbers the words that it meets in a table of its own, and spools th
 Once all is read, the tables become one vocabulary, and the ids are rewritten in its order.
 """
 
-import threading
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
@@ -13,16 +12,16 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from .._kernels.text.scanner import Scanner
-from .._kernels.text.text_buffers import join_spans
-from .._kernels.text.token_encoder import TokenEncoder
-from .._util.aliases import Ids, Integers
+from .._util.aliases import Ids, Integers, Mask
 from .._util.workers import Workers
 from ._advice import warn_of_poor_tokens
 from ._analysing import analyse
 from ._batches import Batches, TextBatch, TokenBatch
-from ._merge_words import BREAKS, MetWords, merge_words
-from ._numbering import Stream, number_streams
+from ._columns import ColumnWriter, TextColumns
+from ._encoders import Encoders
+from ._locating import locate_tokens
+from ._merge_words import BREAKS, merge_words
+from ._numbering import number_streams
 from ._pieces import (
     JoinedText,
     Piece,
@@ -36,16 +35,13 @@ from ._pieces import (
 from ._schedule import run_feeds
 from ._sinks import Sink
 from ._spellings import Spellings
-from ._spools import Spool
+from ._streams import Stream
 from ._tokenizers import TextOptions
-from ._tokens import make_token_encoder
 
-TOKENS_AT_A_TIME = 1 << 18
 # The note of a stream that came from no batch.
 _NO_NOTE = object()
 
-# A thread, and whether the encoder's words stay as they are; None there stands for its scanner.
-_EncoderKey: TypeAlias = tuple[int, bool | None]
+_Batch: TypeAlias = JoinedText | TextBatch | TokenBatch
 
 
 class Encoded(NamedTuple):
@@ -53,38 +49,60 @@ class Encoded(NamedTuple):
 
     words: Spellings
     counts: Integers
-    # For each piece, its file or None, and its number of documents.
+    # For each piece: its file or None, its number of documents, and what its `finish` returned.
     sources: list[str | None]
     n_documents: Integers
+    findings: list[Any]
+    # For each document, whether it is the last of its row or paragraph. Only if those are split.
+    ends_parent: Mask | None
+    text: TextColumns | None
+    # Each layer's id for every position, and the values that those stand for.
+    layers: dict[str, tuple[Ids, Spellings]]
+    heads: Ids | None
 
 
 class _Result(NamedTuple):
     stream: Stream
-    note: Any = None
+    note: Any = _NO_NOTE
 
 
 def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink: Sink) -> Encoded:
-    reading = _Reading(options, workers, sink.open_spool())
+    encoders = Encoders(options, sink.open_spool(), workers.stop)
+    reading = _Reading(options, encoders, workers)
     workers.begin("Encoding", None)
     streams = reading.read(pieces)
-    keys, met = reading.give_up_words()
-    words, counts, final_ids = merge_words(met, workers)
-    n_documents = np.zeros(len(reading.sources), np.int64)
-    tables: dict[Hashable, Ids] = {None: BREAKS}
-    tables.update(zip(keys, final_ids, strict=True))
-    number_streams(streams, tables, options.punctuation == "gap", n_documents, sink, workers)
-    warn_of_poor_tokens(words, options)
-    return Encoded(words, counts, reading.sources, n_documents)
+
+    final_ids: dict[Hashable, Ids] = {None: BREAKS}
+    vocabularies = {}
+    for layer, (keys, met) in encoders.give_up_words().items():
+        words, counts, tables = merge_words(met, workers)
+        vocabularies[layer] = words, counts
+        final_ids.update(zip(keys, tables, strict=True))
+
+    writer = ColumnWriter(streams, options.keep_text, final_ids, sink)
+    n_pieces = len(reading.sources)
+    numbered = number_streams(streams, n_pieces, final_ids, options, writer, sink, workers)
+    columns = writer.finish(numbered.n_positions, encoders.has_loose_text, workers)
+    warn_of_poor_tokens(vocabularies[None][0], options)
+    return Encoded(
+        *vocabularies[None],
+        reading.sources,
+        numbered.n_documents,
+        reading.findings,
+        numbered.ends_parent,
+        columns.text,
+        {name: (ids, vocabularies[name][0]) for name, ids in columns.layers.items()},
+        columns.heads,
+    )
 
 
 class _Reading:
     """The first phase: every piece becomes streams of provisional ids."""
 
-    def __init__(self, options: TextOptions, workers: Workers, spool: Spool) -> None:
-        self._options, self._workers, self._spool = options, workers, spool
-        self._scanners: dict[_EncoderKey, Scanner] = {}
-        self._token_encoders: dict[_EncoderKey, TokenEncoder] = {}
+    def __init__(self, options: TextOptions, encoders: Encoders, workers: Workers) -> None:
+        self._options, self._encoders, self._workers = options, encoders, workers
         self.sources: list[str | None] = []
+        self.findings: list[Any] = []
 
     def read(self, pieces: Iterable[Piece]) -> deque[Stream]:
         streams: deque[Stream] = deque()
@@ -104,24 +122,11 @@ class _Reading:
             for result in results:
                 by_piece[result.stream.piece - first].append(result)
             for index, (piece, own) in enumerate(zip(taken, by_piece, strict=True), first):
-                streams.extend(result.stream for result in own)
+                streams.extend(
+                    result.stream for result in own if result.stream.size or result.stream.text
+                )
                 streams.extend(self._finish(piece, index, own))
         return streams
-
-    def give_up_words(self) -> tuple[list[_EncoderKey], list[MetWords]]:
-        """The encoders' keys and words. Nothing else refers to the words after this."""
-        keys = [*self._scanners, *self._token_encoders]
-        respeller = (
-            None if all(verbatim for _, verbatim in keys) else self._options.make_respeller()
-        )
-        met = [MetWords(scanner.words, None, respeller) for scanner in self._scanners.values()]
-        met += [
-            MetWords(encoder.words, encoder.suffix_lengths(), None if verbatim else respeller)
-            for (_, verbatim), encoder in self._token_encoders.items()
-        ]
-        self._scanners.clear()
-        self._token_encoders.clear()
-        return keys, met
 
     def _is_for_workers(self, piece: Piece) -> bool:
         is_free = isinstance(piece, Batches | RunningText) and piece.on_workers
@@ -152,77 +157,49 @@ class _Reading:
         return results
 
     def _make_tasks(self, piece: Piece, index: int) -> Iterator[Callable[[], _Result]]:
-        analyser = self._options.analyser
+        """Python's tokens need the GIL, so they are encoded here, and their tasks have no work."""
         if isinstance(piece, Tokens):
-            yield from self._encode_documents(iter(piece.documents), piece.verbatim, index)
-        elif analyser is None:
-            for task in self._split(piece):
-                yield partial(self._run_task, task, index)
+            streams = self._encoders.encode_documents(iter(piece.documents), piece.verbatim, index)
+            yield from (partial(_Result, stream) for stream in streams)
+        elif self._options.analyser is None:
+            yield from (partial(self._run_task, task, index) for task in self._split(piece))
         elif not isinstance(piece, Batches):
-            yield from self._encode_documents(analyse(piece, analyser), False, index)
+            yield from (partial(_Result, stream) for stream in self._analyse(piece, index))
         else:
             for batch in (task() for task in piece.tasks):
                 if isinstance(batch, TextBatch):
-                    yield from self._encode_documents(analyse(batch, analyser), False, index)
+                    yield from (partial(_Result, stream) for stream in self._analyse(batch, index))
                     yield partial(_Result, _make_stream_of_breaks([], index), batch.note)
                 else:
                     yield partial(self._encode_batch, batch, index)
 
-    def _split(
-        self, piece: Texts | RunningText | Batches
-    ) -> Iterable[Callable[[], JoinedText | TextBatch | TokenBatch]]:
+    def _split(self, piece: Texts | RunningText | Batches) -> Iterable[Callable[[], _Batch]]:
         if isinstance(piece, Texts):
             return split_texts(piece, self._options)
         return split_running_text(piece) if isinstance(piece, RunningText) else piece.tasks
 
+    def _analyse(self, given: Texts | RunningText | TextBatch, piece: int) -> Iterator[Stream]:
+        options, encoders = self._options, self._encoders
+        assert options.analyser is not None
+        if options.keep_text or options.split or options.layers:
+            return (encoders.encode_located(some, piece) for some in locate_tokens(given, options))
+        return encoders.encode_documents(analyse(given, options.analyser), False, piece)
+
+    def _run_task(self, task: Callable[[], _Batch], piece: int) -> _Result:
+        return self._encode_batch(task(), piece)
+
+    def _encode_batch(self, batch: _Batch, piece: int) -> _Result:
+        return _Result(self._encoders.encode_batch(batch, piece), batch.note)
+
     def _finish(self, piece: Piece, index: int, results: list[_Result]) -> list[Stream]:
         """Let a piece check its notes, and return what must follow its streams."""
         notes = [result.note for result in results if result.note is not _NO_NOTE]
-        if isinstance(piece, Batches) and piece.finish is not None:
-            piece.finish(notes)
+        finish = piece.finish if isinstance(piece, Batches) else None
+        self.findings.append(finish and finish(notes))
         if isinstance(piece, RunningText) and self._options.analyser is None:
             closing = find_closing_break(piece, notes)
             return [] if closing is None else [_make_stream_of_breaks([closing], index)]
         return []
-
-    def _encode_documents(
-        self, documents: Iterator[Iterable[Any]], verbatim: bool, piece: int
-    ) -> Iterator[Callable[[], _Result]]:
-        """Python's tokens need the GIL, so they are encoded here, and the tasks have no work."""
-        key, encoder = self._get_token_encoder(verbatim)
-        while len(items := encoder.encode_documents(documents, TOKENS_AT_A_TIME)):
-            yield partial(_Result, Stream(*self._store(items.data), key, piece), _NO_NOTE)
-
-    def _run_task(
-        self, task: Callable[[], JoinedText | TextBatch | TokenBatch], piece: int
-    ) -> _Result:
-        return self._encode_batch(task(), piece)
-
-    def _encode_batch(self, batch: JoinedText | TextBatch | TokenBatch, piece: int) -> _Result:
-        if isinstance(batch, TokenBatch):
-            key, encoder = self._get_token_encoder(batch.verbatim)
-            items = encoder.encode_spans(batch.text, batch.starts, batch.ends, batch.tag_lengths)
-            return _Result(Stream(*self._store(items.data), key, piece), batch.note)
-        if isinstance(batch, TextBatch):
-            joined = join_spans(batch.text, batch.starts, batch.ends, batch.cells)
-            batch = JoinedText(joined, note=batch.note)
-        key, scanner = self._get_scanner()
-        stored = scanner.scan(batch.padded, batch.line_feed, self._workers.stop, self._store)
-        return _Result(Stream(*stored, key, piece), batch.note)
-
-    def _store(self, items: memoryview) -> tuple[Callable[[], Ids], int]:
-        return self._spool.store(items), items.nbytes // 4
-
-    def _get_scanner(self) -> tuple[_EncoderKey, Scanner]:
-        if (key := (threading.get_ident(), None)) not in self._scanners:
-            keeps_punctuation = self._options.punctuation == "keep"
-            self._scanners[key] = Scanner(self._options.tokenizer, keeps_punctuation)
-        return key, self._scanners[key]
-
-    def _get_token_encoder(self, verbatim: bool) -> tuple[_EncoderKey, TokenEncoder]:
-        if (key := (threading.get_ident(), verbatim)) not in self._token_encoders:
-            self._token_encoders[key] = make_token_encoder()
-        return key, self._token_encoders[key]
 
 
 def _make_stream_of_breaks(breaks: list[int], piece: int) -> Stream:

@@ -9,7 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 from .._util import checks
@@ -31,6 +31,10 @@ _own: dict[int, tuple[int, Any]] = {}
 _locks: dict[int, threading.Lock] = {}
 
 
+def prepare_for_kiwi(text: str) -> str:
+    return nfc(_SURROGATE.sub("\ufffd", text))
+
+
 def is_kiwi(tokenizer: object) -> bool:
     return isinstance(tokenizer, getattr(sys.modules.get("kiwipiepy"), "Kiwi", ()))
 
@@ -43,24 +47,27 @@ class KiwiAnalyser:
     workers: int | None = None
 
     def __call__(self, texts: Iterable[str]) -> Iterator[Iterable[tuple[str, str]]]:
-        # For each text that Kiwi has taken and not yet answered, its number of parts.
-        sizes: deque[int] = deque()
+        for parts in self.locate(texts):
+            yield chain.from_iterable(map(_FORM_AND_TAG, tokens) for _, tokens in parts)
 
-        def parts() -> Iterator[str]:
+    def locate(self, texts: Iterable[str]) -> Iterator[Iterable[tuple[int, list[Any]]]]:
+        """For each text, Kiwi's tokens for each of its parts, with the place where that starts.
+
+        Places are those of `prepare_for_kiwi(text)`. Each text must be read before the next.
+        """
+        # For each text that Kiwi has taken and not yet answered, where its parts start.
+        starts: deque[list[int]] = deque()
+
+        def list_parts() -> Iterator[str]:
             for text in texts:
-                cut = _cut(nfc(_SURROGATE.sub("\ufffd", text)))
-                sizes.append(len(cut))
-                yield from cut
+                parts = _cut(prepare_for_kiwi(text))
+                starts.append(list(accumulate(map(len, parts[:-1]), initial=0)))
+                yield from parts
 
-        def joined(first: list[Any], size: int) -> Iterator[tuple[str, str]]:
-            yield from map(_FORM_AND_TAG, first)
-            for _ in range(size - 1):
-                yield from map(_FORM_AND_TAG, next(analyses))
-
-        analyses = self._analyses(parts())
-        for tokens in analyses:
-            size = sizes.popleft()
-            yield list(map(_FORM_AND_TAG, tokens)) if size == 1 else joined(tokens, size)
+        analyses = self._analyses(list_parts())
+        for first in analyses:
+            # The places come first, so that no analysis is taken beyond the text's own.
+            yield zip(starts.popleft(), chain([first], analyses), strict=False)
 
     def _analyses(self, texts: Iterator[str]) -> Iterator[list[Any]]:
         kiwi = _own_kiwi(self.workers or count_usable_cores()) if self.kiwi is None else self.kiwi

@@ -19,6 +19,7 @@ from ._tokenizers import TextOptions
 _LINE_FEEDS = {
     "line": Break.DOCUMENT_END,
     "paragraph": Break.PARAGRAPH_LINE_BREAK,
+    "sentence": Break.PARAGRAPH_LINE_BREAK,
     "file": Break.LINE_BREAK,
 }
 _AS_SPACE = 0

@@ -5,11 +5,11 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 
-from .._util.aliases import Bytes, Ids
+from .._util.aliases import Array, Bytes
 from .._util.workers import once_per_thread
 
 _SLAB = 8 << 20
@@ -17,8 +17,8 @@ _HUGE_PAGE = 2 << 20
 # A thread's first bytes come from the heap, since a slab would only slow down small work.
 _BYTES_BEFORE_SLABS = 1 << 20
 
-# Gives back a stream that was stored, as an array that may be overwritten.
-Stored: TypeAlias = Callable[[], Ids]
+# Gives back an array that was stored. It may be overwritten.
+Stored: TypeAlias = Callable[[], Array]
 
 
 class Slabs:
@@ -46,9 +46,9 @@ class MemorySpool:
     def __init__(self) -> None:
         self._get_slabs = once_per_thread(Slabs)
 
-    def store(self, stream: memoryview) -> Stored:
-        kept = self._get_slabs().allocate(stream.nbytes).view(np.int32)
-        kept[:] = np.frombuffer(stream, np.int32)
+    def store(self, array: Array) -> Stored:
+        kept = self._get_slabs().allocate(array.nbytes).view(array.dtype)
+        kept[:] = array
         return lambda: kept
 
 
@@ -57,21 +57,21 @@ class FileSpool:
         self._file, self._size = file, 0
         self._lock = threading.Lock()
 
-    def store(self, stream: memoryview) -> Stored:
+    def store(self, array: Array) -> Stored:
         with self._lock:
             start = self._size
-            self._file.write(stream)
-            self._size += stream.nbytes
-        return partial(self._load, start, stream.nbytes)
+            self._file.write(np.ascontiguousarray(array).data)
+            self._size += array.nbytes
+        return partial(self._load, start, len(array), array.dtype)
 
-    def _load(self, start: int, size: int) -> Ids:
-        stream = np.empty(size // 4, np.int32)
+    def _load(self, start: int, length: int, dtype: np.dtype[Any]) -> Array:
+        array = np.empty(length, dtype)
         with self._lock:
             self._file.seek(start)
-            n_read = self._file.readinto(stream)  # type: ignore[attr-defined]
-        if n_read != size:
+            n_read = self._file.readinto(array)  # type: ignore[attr-defined]
+        if n_read != array.nbytes:
             raise OSError("the temporary file of ids was cut short")
-        return stream
+        return array
 
 
 Spool: TypeAlias = MemorySpool | FileSpool

@@ -47,7 +47,9 @@ def is_punctuation(form: str) -> bool:
 class TextOptions:
     """How text becomes tokens. Without an analyser, the compiled `tokenizer` does it.
 
-    With a `tag_separator`, each of its tokens is a form, that separator and a tag.
+    With a `tag_separator`, each of its tokens is a form, that separator and a tag. `split`
+    is "sentence", "paragraph" or "line" if each text is to become such documents. `layers` asks
+    for Kiwi's lemmas.
     """
 
     analyser: Analyser | None = None
@@ -55,6 +57,14 @@ class TextOptions:
     lowercase: bool = False
     punctuation: str = "gap"
     tag_separator: str | None = None
+    keep_text: bool = False
+    split: str | None = None
+    layers: bool = False
+
+    @property
+    def part_end(self) -> Break:
+        """What ends a part of a split text. A blank line is a document, as it is in a file."""
+        return Break.PART_END if self.split == "line" else Break.PART_END_UNLESS_EMPTY
 
     @property
     def _unifies_variants(self) -> bool:
@@ -101,7 +111,14 @@ class TextOptions:
 
 
 def parse_text_options(
-    tokenizer: Tokenizer, lowercase: bool | None, punctuation: str, workers: int | None = None
+    tokenizer: Tokenizer,
+    lowercase: bool | None,
+    punctuation: str,
+    workers: int | None = None,
+    *,
+    keep_text: bool = False,
+    split: str | None = None,
+    layers: bool = False,
 ) -> TextOptions:
     """Check the options. `workers` is the number of threads for the tokenizer "kiwi"."""
     checks.choice("punctuation", punctuation, ("gap", "drop", "keep"))
@@ -131,7 +148,13 @@ def parse_text_options(
             )
         )
     return TextOptions(
-        analyser, name if name and analyser is None else "words", lowercase, punctuation
+        analyser,
+        name if name and analyser is None else "words",
+        lowercase,
+        punctuation,
+        keep_text=checks.flag("keep_text", keep_text),
+        split=split,
+        layers=layers,
     )
 
 

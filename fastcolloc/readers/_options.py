@@ -75,12 +75,13 @@ def parse_read_options(
     tokenizer: Tokenizer = "words",
     lowercase: bool | None = None,
     punctuation: str = "gap",
+    keep_text: bool = False,
     workers: int | None = None,
 ) -> ReadOptions:
     """Check the options for these files. `workers` is the number of Kiwi's threads."""
     if format is not None:
         checks.choice("format", format, FORMATS)
-    checks.choice("document", document, ("line", "paragraph", "file"))
+    checks.choice("document", document, ("line", "sentence", "paragraph", "file"))
     columns = _parse_columns(column)
     header = _parse_header(header, columns)
     checks.choice("cells", cells, ("infer", "text", "tokens"))
@@ -92,7 +93,7 @@ def parse_read_options(
     formats = {format or _infer_format(file, columns): file for file in reversed(files)}
     usable = {option for name in formats for option in FORMATS[name]}
     given = {
-        "document": document != "line",
+        "document": document not in ("line", "sentence"),
         "column": bool(columns),
         "header": header != "infer",
         "cells": cells != "infer",
@@ -120,15 +121,23 @@ def parse_read_options(
         advice = f" must be a space or a tab in a vertical file; found {separator!r}"
         raise ValueError(Message(Option("separator"), advice))
 
+    if document == "sentence" and "tagged" in formats:
+        advice = " cannot split tagged text. Put a sentence on each line, and leave it out"
+        raise ValueError(Message(Option("document", document), advice))
+    split = document if document == "sentence" else None
     if formats and "tokenizer" not in usable:
         text = TextOptions(
             tokenizer="whitespace",
             lowercase=lowercase is not None and checks.flag("lowercase", lowercase),
             punctuation=checks.choice("punctuation", punctuation, ("gap", "drop", "keep")),
             tag_separator=_tag_separator(separator) if format == "tagged" else None,
+            keep_text=checks.flag("keep_text", keep_text),
+            split=split,
         )
     else:
-        text = parse_text_options(tokenizer, lowercase, punctuation, workers)
+        text = parse_text_options(
+            tokenizer, lowercase, punctuation, workers, keep_text=keep_text, split=split
+        )
     codec = parse_encoding(encoding)
     return ReadOptions(
         text, format, document, codec, columns, header, cells, separator, quoted, token, tag

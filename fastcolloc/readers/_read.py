@@ -41,6 +41,7 @@ def read(
     tokenizer: Tokenizer = "words",
     lowercase: bool | None = None,
     punctuation: str = "gap",
+    keep_text: bool = False,
     out: PathLike | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -56,9 +57,10 @@ def read(
     format : str, optional
         "text", "tagged", "csv", "tsv", "jsonl", "parquet", "conllu" or "vertical". By default
         the extension tells, and any other file is text or, given a `column`, CSV.
-    document : "line", "paragraph" or "file"
-        What a document is, in text and tagged text. In the last two a line break is white space,
-        and in a file a blank line is a gap. Hard-wrapped books want one of them.
+    document : "line", "sentence", "paragraph" or "file"
+        What a document is, in text and tagged text. Except with "line", a line break is white
+        space, and in a file a blank line is a gap. Hard-wrapped books want one of the others.
+        "sentence" also splits a table's texts; `meta["parent"]` numbers the paragraphs or rows.
     encoding : str
         Such as "cp949" or "utf-16". It is never guessed.
     column : str, int, or a list of either
@@ -84,6 +86,9 @@ def read(
     tokenizer, lowercase, punctuation
         As in `Corpus.from_texts`. Tagged text, CoNLL-U and vertical files need no tokenizer, and
         keep their case by default. Token lists in a table are never altered.
+    keep_text : bool
+        Keep the original text, and where each token lies in it, for `corpus.text`, concordances
+        and the spelling of phrases.
     out : path, optional
         Encode straight to this file, and return the corpus memory-mapped from it.
     workers, progress
@@ -112,6 +117,7 @@ def read(
         tokenizer=tokenizer,
         lowercase=lowercase,
         punctuation=punctuation,
+        keep_text=keep_text,
         workers=workers,
     )
     pieces = (read_piece(file, options) for file in files)

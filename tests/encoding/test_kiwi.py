@@ -79,3 +79,16 @@ def test_a_forked_child_does_not_hang(own_kiwi):
     child.join(60)
     child.kill()
     assert child.exitcode == 0
+
+
+def test_kept_text_sentences_and_lemmas():
+    texts = ["😀 할 수 있다 정말 좋았어요\n\n" + "비가 온다. " * 700, ""]
+    corpus = fc.Corpus.from_texts(
+        texts, tokenizer="kiwi", document="sentence", keep_text=True, layers=True
+    )
+    sentences = [corpus.text(number) for number in range(len(corpus))]
+    assert sentences == ["😀 할 수 있다", "정말 좋았어요", *["비가 온다."] * 700, ""]
+    assert corpus.meta["parent"].tolist() == [0] * 702 + [1]
+    assert [corpus.text(0, place, place + 1) for place in (1, 2, 3)] == ["할", "할", "수"]
+    assert corpus.text(701, 0, 2) == "비가"
+    assert corpus.view("lemma")[1][1] == "좋다"

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import block_sizes, tiny_blocks, workers
-from support_text import ALPHABET, collapse_gaps, tokenize
+from support_text import ALPHABET, collapse_gaps, pack, tokenize
 
 import fastcolloc as fc
 from fastcolloc._kernels.text.breaks import Break
@@ -35,11 +35,6 @@ STORAGES = {
 def encode_tasks(*pieces, tokenizer="words", threads=2):
     options = parse_text_options(tokenizer, None, "gap")
     return make_corpus(encode_contents(pieces, options, threads, False))
-
-
-def pack(texts):
-    sizes = np.array([len(text.encode()) for text in texts], np.int64)
-    return np.frombuffer("".join(texts).encode(), np.uint8), sizes.cumsum() - sizes, sizes.cumsum()
 
 
 def expect_documents(text, document, punctuation):
@@ -196,3 +191,11 @@ def test_the_callers_iterator_stays_on_the_calling_thread():
     with tiny_blocks(1):
         corpus = fc.Corpus.from_texts((str(threading.get_ident()) for _ in range(20)), workers=2)
     assert list(corpus.vocabulary) == [str(threading.get_ident())]
+
+
+@pytest.mark.parametrize("size", [11, 12, 16, 27, 28, 44, 65_534, 65_535, 65_536])
+def test_words_that_differ_in_one_byte_or_in_length_stay_apart(size):
+    places = {*range(min(size, 50)), size - 1}
+    words = ["a" * size, "a" * (size + 1), *("a" * n + "b" + "a" * (size - n - 1) for n in places)]
+    corpus = fc.Corpus.from_texts([" ".join(words)] * 9)
+    assert (corpus[8], set(corpus.vocabulary.counts)) == (words, {9})

@@ -14,6 +14,7 @@ from support_text import ALPHABET, scan, tokenize
 import fastcolloc as fc
 from fastcolloc._kernels.text.breaks import Break
 from fastcolloc._kernels.text.text_buffers import PADDING, clean_utf8, count_line_ends
+from fastcolloc._util.display import width
 from fastcolloc.encoding._respelling import get_character_table, respell_character, respell_text
 
 texts = st.lists(st.sampled_from(ALPHABET), max_size=60).map("".join)
@@ -100,6 +101,7 @@ def test_an_emoji_is_one_token():
     scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
     emoji = ["🇰🇷", "🇺🇸", "👍🏽", "👨\u200d👩\u200d👧", "❤️\u200d🔥", scotland, "😀", "😀", "’"]
     assert split_one("".join(emoji) * 5, punctuation="keep") == emoji * 5
+    assert set(map(width, emoji[:-1])) == {2}
     assert split_one("!\u200d? 😀\u200d", punctuation="keep") == ["!", "?", "😀"]
 
 

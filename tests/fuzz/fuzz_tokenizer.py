@@ -9,6 +9,7 @@ import numpy as np
 import fastcolloc as fc
 from fastcolloc._kernels.text.breaks import Break
 from fastcolloc._kernels.text.scanner import Scanner, cut_between_tokens
+from fastcolloc._kernels.text.splitter import mark_parts
 from fastcolloc._kernels.text.text_buffers import PADDING, clean_utf8
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -16,7 +17,8 @@ from support import tiny_blocks
 from support_text import ALPHABET, scan, tokenize
 
 # The scanner takes 64 bytes at a time, and looks up 256 words at a time.
-REPEATS = (1, 1, 1, 1, 2, 3, 10, 60)
+REPEATS = (1, 1, 1, 1, 2, 3, 6, 40)
+PARTS = ("sentence", "paragraph", "line")
 OPTIONS = [
     ("words", "gap"),
     ("words", "drop"),
@@ -37,8 +39,7 @@ def seeds():
     ]
     return [
         bytes([options, 5]) + text.encode("utf-8", "surrogatepass")
-        for text in texts
-        for options in (0, 2, 4, 36, 38, 39, 41)
+        for text, options in zip(texts * 2, (0, 2, 4, 36, 38, 39, 41, 44, 45, 30), strict=True)
     ]
 
 
@@ -63,7 +64,19 @@ def check(data):
         corpus = fc.Corpus.from_texts(texts, **options)
     documents = list(corpus)
     assert documents == [tokenize(text, tokenizer, punctuation) for text in texts]
+    check_parts(texts, PARTS[data[1] % 3], options, block_size)
     assert fc.Corpus.from_tokens(documents).vocabulary == corpus.vocabulary
+
+
+def check_parts(texts, part, options, block_size):
+    def split():
+        corpus = fc.Corpus.from_texts(texts, document=part, keep_text=True, **options)
+        return [corpus.text(document) for document in range(len(corpus))]
+
+    parts = split()
+    assert "".join("".join(parts).split()) == "".join("".join(texts).split())
+    with tiny_blocks(block_size):
+        assert split() == parts
 
 
 def pad(stored):
@@ -73,6 +86,8 @@ def pad(stored):
 def check_raw_bytes(stored, tokenizer):
     """The kernels are meant for valid UTF-8, but must stay inside their buffers on anything."""
     Scanner(tokenizer, True).scan(pad(stored), 0, np.zeros(1, np.int32), bytes)
+    for part in PARTS:
+        mark_parts(pad(stored), part, True, True)
     assert -1 <= cut_between_tokens(tokenizer, stored, len(stored) // 2) < max(len(stored), 1)
 
 

@@ -250,7 +250,7 @@ def test_real_tagged_text(data):
     ("name", "options", "message"),
     [
         ("a.txt", {"format": "cvs"}, "Did you mean 'csv'"),
-        ("a.txt", {"document": "sentence"}, "document must be"),
+        ("a.txt", {"document": "chapter"}, "document must be"),
         ("a.txt", {"separator": "_"}, "separator= is for the formats 'tagged'"),
         ("a.txt", {"format": "tagged", "separator": "\t"}, "no white space"),
         ("a.txt", {"format": "text", "column": "a"}, "column= is for"),

@@ -15,10 +15,11 @@ cdef struct Span:
     Py_ssize_t end
 
 
-# A word of up to eleven bytes lies whole in its slot, so finding it costs one cache line.
+# A word of up to eleven bytes lies whole in its slot, so finding it costs one cache line. A longer
+# one's slot says where its bytes are, which costs one more.
 cdef struct Slot:
-    uint64_t head   # bytes 0 to 7
-    uint32_t tail   # bytes 8 to 10 and the length plus one, capped; 0 in an empty slot
+    uint64_t head   # bytes 0 to 7; or the word's offset in the table's text, and its length
+    uint32_t tail   # bytes 8 to 10, or some of the hash; then the length plus one, capped. 0: empty
     word_t word
 
 

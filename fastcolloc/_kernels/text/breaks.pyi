@@ -10,11 +10,15 @@ class Break(IntEnum):
     DOCUMENT_END = -4
     DOCUMENT_END_UNLESS_EMPTY = -5
     PARAGRAPH_LINE_BREAK = -6
-    SEPARATOR = -7
+    PART_END = -7
+    PART_END_UNLESS_EMPTY = -8
+    SEPARATOR = -9
 
 @final
 class Assembler:
     def __init__(self, punctuation_is_gap: bool, after_word: bool) -> None: ...
-    def assemble(self, stream: Ids, final_ids: Ids, out: Ids) -> tuple[int, Integers]: ...
+    def assemble(
+        self, stream: Ids, final_ids: Ids, out: Ids, origins: Ids | None
+    ) -> tuple[int, Integers]: ...
 
 def find_first_word(stream: Ids, final_ids: Ids) -> int: ...

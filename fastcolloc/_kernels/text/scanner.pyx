@@ -8,14 +8,15 @@ between tokens and stop between tokens, so they share no state but the place in 
 cimport cython
 from cpython.buffer cimport PyBUF_READ
 from cpython.memoryview cimport PyMemoryView_FromMemory
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
-from ..containers.buffer cimport Buffer, reserve
+from ..containers.buffer cimport Buffer, extend, reserve
 from ..containers.word_table cimport Span, WordTable
 from ..intrinsics cimport is_set, lowest_bit
 from ..typedefs cimport flag_t, word_t
-from .breaks cimport DOCUMENT_END, PUNCTUATION, SEPARATOR
+from .breaks cimport DOCUMENT_END, PART_END_UNLESS_EMPTY, PUNCTUATION, SEPARATOR
 from .byte_vectors cimport (
     HAS_VECTORS, TEXT_PADDING, WINDOW, Window, between, both, either, equal, last_set_byte,
     load_window, to_bits)
@@ -23,9 +24,11 @@ from .characters cimport (
     BREAK, FORMAT, JOINER, LETTER, MARK, SPACE, SYMBOL, ZERO_WIDTH_SPACE, continues_syllable,
     is_flag_letter, is_skin_tone, role_of)
 from .token_rules cimport (
-    find_letter_end, find_symbol_end, find_white_space, find_word_end, joins_word)
+    PART_END_BYTE, find_letter_end, find_symbol_end, find_white_space, find_word_end, joins_word)
 from .utf8 cimport (
     CELL_END_BYTE, DOCUMENT_END_BYTE, NO_CHARACTER, Character, previous_start, read_character)
+
+import numpy as np
 
 
 cdef enum Kind:
@@ -61,9 +64,12 @@ cdef struct Batch:
     Py_ssize_t n_words
     Span spans[LARGEST_BATCH]
     int places[LARGEST_BATCH]
+    # Where each item starts in the text.
+    uint32_t starts[LARGEST_BATCH]
 
 
-cdef inline void add_break(Batch* batch, word_t kind) noexcept nogil:
+cdef inline void add_break(Batch* batch, word_t kind, Py_ssize_t start) noexcept nogil:
+    batch.starts[batch.n_items] = <uint32_t>start
     batch.items[batch.n_items] = kind
     batch.n_items += 1
 
@@ -71,6 +77,7 @@ cdef inline void add_break(Batch* batch, word_t kind) noexcept nogil:
 cdef inline void add_word(Batch* batch, Py_ssize_t start, Py_ssize_t end) noexcept nogil:
     batch.spans[batch.n_words] = Span(start, end)
     batch.places[batch.n_words] = <int>batch.n_items
+    batch.starts[batch.n_items] = <uint32_t>start
     batch.n_words += 1
     batch.n_items += 1
 
@@ -83,9 +90,9 @@ cdef Py_ssize_t scan_token(const Rules* rules, const uint8_t* text, Py_ssize_t s
     cdef Py_ssize_t end = start + first.size
     if role <= BREAK:
         if rules.kind == CHARACTERS:
-            add_break(batch, SEPARATOR)
+            add_break(batch, SEPARATOR, start)
         if role == BREAK and rules.break_of_byte[text[start]]:
-            add_break(batch, rules.break_of_byte[text[start]])
+            add_break(batch, rules.break_of_byte[text[start]], start)
         return end
     if rules.kind == WHITESPACE:
         end = find_white_space(text, end, size)
@@ -98,7 +105,7 @@ cdef Py_ssize_t scan_token(const Rules* rules, const uint8_t* text, Py_ssize_t s
     else:
         end = find_symbol_end(text, end, size, first.code)
         if not rules.keep_punctuation:
-            add_break(batch, PUNCTUATION)
+            add_break(batch, PUNCTUATION, start)
             return end
     add_word(batch, start, end)
     return end
@@ -192,6 +199,7 @@ cdef inline void add_items(const Rules* rules, const uint8_t* text, Py_ssize_t s
         items[n_items] = rules.break_of_byte[text[start + first]]
         batch.spans[n_words] = Span(start + first, start + 1 + lowest_bit(lasts))
         batch.places[n_words] = <int>n_items
+        batch.starts[n_items] = <uint32_t>(start + first)
         n_words += is_word >> first & 1
         n_items += 1
         firsts &= firsts - 1
@@ -208,7 +216,7 @@ cdef inline Py_ssize_t scan_window(const Rules* rules, const uint8_t* text, Py_s
     cdef int last
     cdef uint64_t line_feeds = to_bits(equal(window, ord("\n")))
     masks.space = to_bits(equal(window, ord(" ")))
-    masks.breaks = to_bits(between(window, CELL_END_BYTE, DOCUMENT_END_BYTE))
+    masks.breaks = to_bits(between(window, PART_END_BYTE, DOCUMENT_END_BYTE))
     masks.symbol_tail = 0
     if rules.break_of_byte[ord("\n")]:
         masks.breaks |= line_feeds
@@ -221,13 +229,13 @@ cdef inline Py_ssize_t scan_window(const Rules* rules, const uint8_t* text, Py_s
 
     # Every character beyond ASCII is taken for a letter, until `classify_rare` says otherwise.
     if rules.kind == WHITESPACE:
-        masks.word = to_bits(between(window, 0x21, 0xFD))
+        masks.word = to_bits(between(window, 0x21, 0xFC))
     else:
         masks.word = to_bits(either(
             either(between(window, ord("a"), ord("z")), between(window, ord("A"), ord("Z"))),
             either(either(between(window, ord("0"), ord("9")), equal(window, ord("_"))),
-                   between(window, 0x80, 0xFD))))
-    rare = to_bits(either(between(window, 0, 0x1F), between(window, 0xC0, 0xFD)))
+                   between(window, 0x80, 0xFC))))
+    rare = to_bits(either(between(window, 0, 0x1F), between(window, 0xC0, 0xFC)))
     rare &= inside & ~line_feeds
     if rare:
         # A curly quote or two are quicker to look up than to test for Hangul.
@@ -262,9 +270,13 @@ cdef class Scanner:
 
     cdef readonly WordTable words
     cdef Rules rules
+    cdef bint keeps_places
     cdef Buffer stream
+    cdef Buffer starts
+    cdef Buffer lengths
 
-    def __init__(self, str tokenizer not None, bint keep_punctuation, bint use_vectors=True):
+    def __init__(self, str tokenizer not None, bint keep_punctuation, bint use_vectors=True, *,
+                 bint keeps_places=False, word_t part_end=PART_END_UNLESS_EMPTY):
         cdef int byte
         self.words = WordTable()
         self.rules.kind = KINDS[tokenizer]
@@ -274,16 +286,21 @@ cdef class Scanner:
             self.rules.break_of_byte[byte] = PUNCTUATION
         self.rules.break_of_byte[CELL_END_BYTE] = SEPARATOR
         self.rules.break_of_byte[DOCUMENT_END_BYTE] = DOCUMENT_END
+        self.rules.break_of_byte[PART_END_BYTE] = part_end
+        self.keeps_places = keeps_places
 
     def __dealloc__(self):
         free(self.stream.data)
+        free(self.starts.data)
+        free(self.lengths.data)
 
     def scan(self, const uint8_t[::1] padded not None, word_t line_feed,
              const flag_t[::1] stop not None, store):
         """Encode a text that is followed by PADDING spare bytes.
 
-        A line feed becomes the break `line_feed`, or is a space if that is 0. The stream is lent
-        to `store`, as a buffer of int32 that it must copy, and the result of `store` is returned.
+        A line feed becomes the break `line_feed`, or is a space if that is 0. Returns a list of
+        what `store(array)` makes of the stream, int32, and if places are kept, of each item's
+        start, uint32, and length, uint16 and capped. Those arrays are only lent.
         """
         cdef Py_ssize_t size = padded.shape[0] - TEXT_PADDING, place = 0, i
         cdef Batch batch
@@ -291,8 +308,8 @@ cdef class Scanner:
         if size < 0:
             raise ValueError("the text lacks its padding")
         self.rules.break_of_byte[ord("\n")] = line_feed
-        self.stream.size = 0
-        cdef bint ok = reserve(&self.stream, 1)
+        self.stream.size = self.starts.size = self.lengths.size = 0
+        cdef bint ok = True
         with nogil:
             while ok and place < size and not is_set(&stop[0]):
                 ok = reserve(&self.stream, LARGEST_BATCH * sizeof(word_t))
@@ -305,9 +322,36 @@ cdef class Scanner:
                 for i in range(batch.n_words if ok else 0):
                     batch.items[batch.places[i]] = ids[i]
                 self.stream.size += batch.n_items * sizeof(word_t)
+                ok = ok and (not self.keeps_places or self.note_places(&batch))
         if not ok:
             raise MemoryError("no memory for more distinct words")
-        return store(PyMemoryView_FromMemory(<char*>self.stream.data, self.stream.size, PyBUF_READ))
+        stored = [store(lend(&self.stream, np.int32))]
+        if self.keeps_places:
+            stored += [store(lend(&self.starts, np.uint32)), store(lend(&self.lengths, np.uint16))]
+        return stored
+
+    cdef bint note_places(self, const Batch* batch) noexcept nogil:
+        cdef Py_ssize_t i
+        if batch.n_items == 0:
+            return True
+        cdef void* starts = extend(&self.starts, batch.n_items * sizeof(uint32_t))
+        cdef uint16_t* lengths = <uint16_t*>extend(&self.lengths, batch.n_items * sizeof(uint16_t))
+        if starts == NULL or lengths == NULL:
+            return False
+        memcpy(starts, batch.starts, batch.n_items * sizeof(uint32_t))
+        # Of breaks, only those that end documents need a length, and they are one byte.
+        for i in range(batch.n_items):
+            lengths[i] = 1
+        for i in range(batch.n_words):
+            lengths[batch.places[i]] = min(batch.spans[i].end - batch.spans[i].start, 0xFFFF)
+        return True
+
+
+cdef lend(const Buffer* buffer, dtype):
+    if buffer.size == 0:
+        return np.empty(0, dtype)
+    memory = PyMemoryView_FromMemory(<char*>buffer.data, buffer.size, PyBUF_READ)
+    return np.frombuffer(memory, dtype)
 
 
 cdef inline bint starts_afresh(Kind kind, uint32_t before, uint32_t code) noexcept nogil:
@@ -326,18 +370,27 @@ cdef inline bint starts_afresh(Kind kind, uint32_t before, uint32_t code) noexce
     return JOINER <= role < FORMAT and role_before < FORMAT
 
 
-def cut_between_tokens(str tokenizer not None, const uint8_t[::1] data not None, Py_ssize_t start):
+cdef inline bint is_inside_sentence(uint32_t before, uint32_t code) noexcept nogil:
+    """Whether nothing that decides where a sentence ends can lie on both sides."""
+    return role_of(before) >= MARK and role_of(code) < FORMAT and code != ord(".")
+
+
+def cut_between_tokens(str tokenizer not None, const uint8_t[::1] data not None, Py_ssize_t start,
+                       *, bint for_splitter=False):
     """The first place from `start` on where UTF-8 can be cut with no token changed, or -1.
 
     `data` may begin anywhere in a text, but must hold the character before `start`.
     """
     cdef Kind kind = KINDS[tokenizer]
     cdef Py_ssize_t place = max(start, 1), found = -1
+    cdef uint32_t before, code
     with nogil:
         while found < 0 and place + 4 <= data.shape[0]:
-            if data[place] & 0xC0 != 0x80 and starts_afresh(
-                    kind, read_character(&data[previous_start(&data[0], place)]).code,
-                    read_character(&data[place]).code):
-                found = place
+            if data[place] & 0xC0 != 0x80:
+                before = read_character(&data[previous_start(&data[0], place)]).code
+                code = read_character(&data[place]).code
+                if starts_afresh(kind, before, code) and (
+                        not for_splitter or is_inside_sentence(before, code)):
+                    found = place
             place += 1
     return found

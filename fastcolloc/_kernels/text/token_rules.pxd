@@ -11,6 +11,11 @@ from .characters cimport (
 from .utf8 cimport Character, previous_start, read_character
 
 
+cdef enum:
+    # As the two markers in utf8.pxd: it divides a document into sentences, paragraphs or lines.
+    PART_END_BYTE = 0xFD
+
+
 cdef inline uint32_t visible_before(const uint8_t* text, Py_ssize_t place) noexcept nogil:
     """The last character before `place` that is no format character; a space if there is none."""
     cdef uint32_t code

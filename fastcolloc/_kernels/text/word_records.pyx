@@ -75,7 +75,11 @@ cdef class Respeller:
             # A ’ that starts a token is a closing quote, not an apostrophe.
             if code == NEEDS_CONTEXT or (place == 0 and character.code == CLOSING_QUOTE):
                 return False
-            out = put_utf8(out, code)
+            if <uint32_t>code == character.code:
+                memcpy(out, word + place, 4)
+                out += character.size
+            else:
+                out = put_utf8(out, code)
             place += character.size
             if out - spelling(record) > place:
                 return False
