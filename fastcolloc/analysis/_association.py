@@ -13,6 +13,7 @@ from ._sliding_windows import (
     explain_absent,
     find_targets,
     parse_width,
+    respell_targets,
 )
 
 _MOST_WORDS = 5
@@ -63,6 +64,10 @@ def association(
         raise ValueError(f"words must be 2 to {_MOST_WORDS} different words; found {listed!r}")
     resolved.check_length(n)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    spellings, places = respell_targets(corpus.vocabulary, spellings)
+    if len(spellings) < n:
+        raise ValueError(f"two of {listed!r} are one word, as the corpus spells them")
+    spellings = spellings.take(places)
     targets, absent = find_targets(corpus.vocabulary, spellings)
     if len(absent):
         raise ValueError(explain_absent(corpus.vocabulary, spellings.strings(absent[:1])[0]))

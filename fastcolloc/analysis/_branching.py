@@ -19,6 +19,7 @@ from ..corpus import (
     find_named_words,
     get_spellings,
     get_words_in_use,
+    respell_named_words,
 )
 from ..counts import LONGEST_NGRAM, NgramCounts, PairCounts, gather_row_ids
 from ..encoding import spell_tokens
@@ -144,6 +145,7 @@ def _encode_ngrams(ngrams: Any, vocabulary: Vocabulary) -> tuple[Ids, Integers]:
             f"found {checks.describe(listed[wrong.argmax()])}"
         )
     spellings, places = spell_tokens(chain.from_iterable(listed), "ngrams")
+    spellings = respell_named_words(vocabulary, spellings)
     new_ids = spellings.encode(get_spellings(vocabulary).table)
     unknown = spellings.strings(np.flatnonzero(new_ids < 0))
     if (tagged := find_named_words(vocabulary, unknown, "ngrams")).size:

@@ -19,6 +19,7 @@ from ._sliding_windows import (
     explain_absent,
     find_targets,
     parse_width,
+    respell_targets,
 )
 
 # Keeps the logarithm finite for a pair that is never together.
@@ -75,6 +76,9 @@ def coherence(
     width = parse_width(_USUAL_WIDTHS[measure] if width is None else width)
     words, members, sizes = _encode_topics(topics)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    words, places = respell_targets(corpus.vocabulary, words)
+    members = places[members]
+    _refuse_repeated_words(words, members, sizes)
     targets, absent = find_targets(corpus.vocabulary, words)
     owners = np.repeat(np.arange(len(sizes)), sizes)
     lost = np.isin(members, absent)
@@ -129,13 +133,16 @@ def _encode_topics(topics: Any) -> tuple[Spellings, Ids, Integers]:
     if (sizes < 2).any():
         at = int((sizes < 2).argmax())
         raise ValueError(f"a topic needs two or more words; topic {at:,} is {listed[at]!r}")
+    return words, members, sizes
+
+
+def _refuse_repeated_words(words: Spellings, members: Ids, sizes: Integers) -> None:
     keys = np.sort(np.repeat(np.arange(len(sizes)), sizes) * len(words) + members)
     if len(repeated := keys[1:][keys[1:] == keys[:-1]]):
         topic, word = np.divmod(repeated[:1], len(words))
         raise ValueError(
             f"topic {topic[0]:,} holds {words.strings(word)[0]!r} twice; list each word once"
         )
-    return words, members, sizes
 
 
 def _list_partners(left: Ids, right: Ids, n_words: int) -> tuple[Integers, Ids, Integers]:

@@ -11,8 +11,8 @@ from ..corpus import (
     Merges,
     changed_ids_error,
     get_contents,
+    get_origin,
     get_spellings,
-    has_fixed_ids,
     make_corpus,
     renumber_words,
     rewrite_tokens,
@@ -38,8 +38,8 @@ def merge_matches(
     if (counts < 0).any():
         raise changed_ids_error()
     np.add.at(counts, phrase_ids, n_matches)
-    fixed = has_fixed_ids(corpus.vocabulary)
-    vocabulary, new_ids = renumber_words(spellings, counts, counts > 0, fixed=fixed)
+    origin = get_origin(corpus.vocabulary)
+    vocabulary, new_ids = renumber_words(spellings, counts, counts > 0, **origin)
 
     starts, replacements = matches["start"], new_ids[phrase_ids][row_of_match]
     runs = np.stack([starts, starts + matches["length"], replacements], axis=1)

@@ -17,8 +17,9 @@ from ..corpus import (
     explain_unknown_word,
     get_spellings,
     get_words_in_use,
+    respell_named_words,
 )
-from ..encoding import Spellings
+from ..encoding import Spellings, merge_spellings
 
 WINDOWS_A_TASK = 1 << 20
 # Wider than any document, so that each is one window.
@@ -43,6 +44,12 @@ def check_word_list(name: str, words: Any) -> list[Any]:
     if any(word is None for word in listed):
         raise TypeError(f"{name} holds None, which is no word")
     return listed
+
+
+def respell_targets(vocabulary: Vocabulary, words: Spellings) -> tuple[Spellings, Ids]:
+    """The distinct words as the corpus spells them, and the place of each of `words` there."""
+    distinct, (places,) = merge_spellings([respell_named_words(vocabulary, words)])
+    return distinct, places
 
 
 def find_targets(vocabulary: Vocabulary, words: Spellings) -> tuple[Ids, Integers]:

@@ -7,11 +7,12 @@ from scipy import sparse
 
 from .. import analysis, counts
 from .._util.files import replacing, split_extensions
+from ..corpus import split_named_phrases
 from ..encoding import is_punctuation
 from ..results import TABLE_FORMATS, Ranking, check_limits, format_word_list
 from . import _compare, _frequencies, _keywords, _options, _output, _pairs, _trends
 from ._counting import NGRAM_OPTIONS, NgramQuery, count_chosen_pairs
-from ._input import load_corpus, open_for_counting, read_list, respell_as_corpus
+from ._input import load_corpus, open_for_counting, read_list
 from ._options import RUNNING, flag, given
 
 _RANKING_FILES = _output.RANKING_FILES
@@ -35,7 +36,7 @@ def collocates(args: Namespace) -> None:
     options = given(args, "window", "measure", "base", "min_count", "top", min_count=3)
     analysis.check_collocates(**options)
     corpus = load_corpus(args)
-    (node,) = respell_as_corpus(corpus.vocabulary, [args.node])
+    node = args.node
     ranking = analysis.collocates(corpus, node, **options, **given(args, *RUNNING))
     if not len(ranking) and options.get("top") != 0:
         _output.say(
@@ -54,7 +55,7 @@ def concordance(args: Namespace) -> None:
     counts.parse_sides(options.get("window", 5))
     check_limits(options.get("top"))
     corpus = load_corpus(args)
-    (node,) = respell_as_corpus(corpus.vocabulary, [args.node])
+    node = args.node
     lines = analysis.concordance(corpus, node, **options, **given(args, *RUNNING))
     if not len(lines) and options.get("top") != 0:
         _output.say(f"no lines: the phrase {node!r} does not occur")
@@ -102,9 +103,9 @@ def merge(args: Namespace) -> None:
                     f"spaces between them; found {line.strip()[:60]!r}"
                 )
         corpus = load_corpus(args)
-        phrases = [
-            line.split() for line in respell_as_corpus(corpus.vocabulary, lines) if line.strip()
-        ]
+        split = split_named_phrases(corpus.vocabulary, [line.strip() for line in lines])
+        # No phrase is merged across a gap.
+        phrases = [list(filter(None, words)) for words in split if len(words) > 1 and all(words)]
     else:
         if not given(args, "top", "min_score"):
             if getattr(args, "measure", "npmi") != "npmi":

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import analysis
 from . import _options, _output
-from ._counting import FilterOptions
+from ._counting import read_filters
 from ._input import is_saved_corpus, load_corpus
 from ._options import COUNTING, READING, given
 
@@ -21,9 +21,9 @@ def compare(args: Namespace) -> None:
     _output.check(args, _output.RANKING_FILES)
     options = given(args, "n", "unit", "side", "min_count", "min_df", "top")
     analysis.check_comparison(**options)
-    filters = FilterOptions(args)
+    filters = read_filters(args)
     a, b = (load_corpus(_describe_corpus(args, source)) for source in args.files)
-    ranking = analysis.compare(a, b, **options, **filters.resolve(a), **given(args, *COUNTING))
+    ranking = analysis.compare(a, b, **options, **filters, **given(args, *COUNTING))
     if not len(ranking) and options.get("top") != 0:
         _output.say("no n-grams. Lower --min-count, or loosen the other limits and the filters")
     _output.write_ranking(ranking, args)

@@ -9,12 +9,12 @@ import numpy as np
 
 from .._util import checks
 from ..analysis import check_collocations, check_groups, collocations
-from ..corpus import Corpus, check_word_limits
+from ..corpus import Corpus, check_word_limits, parse_stop_list
 from ..counts import PairCounts, check_ppmi, parse_lengths, parse_window
 from ..results import Ranking
 from ..scoring import resolve_measure
 from ..search import pattern
-from ._input import open_for_counting, read_list, respell_as_corpus
+from ._input import open_for_counting, read_list
 from ._options import COUNTING, GROUPING, flag, given
 from ._output import say
 
@@ -25,20 +25,14 @@ NGRAM_OPTIONS = ("n", *_MINIMUMS, *_SCORING, *_WORD_LISTS, "tags", "pattern", "m
 NO_WORDS = "the input holds no words"
 
 
-class FilterOptions:
-    """The filters. Their list is read and their pattern parsed at once, before the corpus is."""
-
-    def __init__(self, args: Namespace) -> None:
-        self._others = given(args, "tags", "maximal")
-        if "pattern" in args:
-            self._others["pattern"] = pattern(args.pattern)
-        self._lists = read_word_lists(args)
-
-    def resolve(self, corpus: Any) -> dict[str, Any]:
-        """The filters as keyword arguments, with their words spelt as this corpus spells them."""
-        lists = self._lists.items()
-        respelt = {name: respell_as_corpus(corpus.vocabulary, words) for name, words in lists}
-        return respelt | self._others
+def read_filters(args: Namespace) -> dict[str, Any]:
+    """The filters that were given. Call it before the corpus is read, so that a slip shows soon."""
+    filters = given(args, *_WORD_LISTS, "tags", "maximal")
+    if "pattern" in args:
+        filters["pattern"] = pattern(args.pattern)
+    if "stopwords" in args:
+        filters["stopwords"] = parse_stop_list("\n".join(read_list(args.stopwords)))
+    return filters
 
 
 class NgramQuery:
@@ -49,12 +43,12 @@ class NgramQuery:
         self._count = given(args, "n", *_MINIMUMS, *COUNTING, n=2, min_count=5)
         self._score = given(args, *_SCORING, measure="npmi")
         check_collocations(**given(args, "n", *_MINIMUMS, n=2, min_count=5), **self._score)
-        self._groups, self._filters = given(args, *GROUPING), FilterOptions(args)
+        self._groups, self._filters = given(args, *GROUPING), read_filters(args)
         check_groups(**self._groups)
 
     def ranking(self, corpus: Any, counter: ModuleType, without: Iterable[str] = ()) -> Ranking:
         """The ranking without rows that hold some words. If it is empty, says why."""
-        filters = self._filters.resolve(corpus)
+        filters = dict(self._filters)
         if without := list(without):
             filters["exclude"] = filters.get("exclude", []) + without
         if isinstance(corpus, Corpus):
@@ -96,16 +90,6 @@ class NgramQuery:
             if not len(table):
                 return f"{flag(name)} removed the last {before:,}"
         return f"--min-score {self._score.get('min_score')} removed the last {len(table):,}"
-
-
-def read_word_lists(args: Namespace) -> dict[str, list[str]]:
-    """Those of `stopwords`, `include` and `exclude` that were given."""
-    lists = given(args, *_WORD_LISTS)
-    if "stopwords" in args:
-        words = " ".join(read_list(args.stopwords)).split()
-        # "the, of, and" is a list too, and "," and "1,000" may be words.
-        lists["stopwords"] = words + [part for word in words for part in word.split(",")]
-    return lists
 
 
 def count_chosen_pairs(args: Namespace) -> PairCounts:

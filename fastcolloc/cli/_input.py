@@ -3,9 +3,8 @@
 import importlib
 import os
 import sys
-import unicodedata
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 from .. import counts, storage
 from .._util import checks
 from .._util.errors import FileError
-from ..corpus import Corpus, Vocabulary
+from ..corpus import Corpus
 from ..readers import File, list_files, read, read_lines
 from ._options import READING, RUNNING, flag, given
 
@@ -47,28 +46,6 @@ def open_for_counting(args: Namespace) -> Iterator[tuple[Any, ModuleType]]:
 
 def read_list(path: str) -> list[str]:
     return [line for file in list_files(path) for line in _read_utf8_lines(file)]
-
-
-def respell_as_corpus(vocabulary: Vocabulary, texts: Sequence[str]) -> list[str]:
-    """What was typed, in NFC, and in lower case if the whole corpus is."""
-    typed = [unicodedata.normalize("NFC", text) for text in texts]
-    if all(_lower_form(text, False) == text for text in typed):
-        return typed
-    forms = "\n".join(vocabulary.forms)
-    if forms != forms.lower():
-        return typed
-    return [
-        " ".join(
-            word if word in vocabulary else _lower_form(word, bool(vocabulary.tags))
-            for word in words
-        )
-        for words in (text.split(" ") for text in typed)
-    ]
-
-
-def _lower_form(word: str, tagged: bool) -> str:
-    form, slash, tag = word.rpartition("/") if tagged and "/" in word else (word, "", "")
-    return (form.lower() if tagged else form.lower().replace("’", "'")) + slash + tag
 
 
 def _read_utf8_lines(file: File) -> Iterator[str]:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import analysis
 from . import _options, _output
-from ._counting import FilterOptions
+from ._counting import read_filters
 from ._input import load_corpus
 from ._options import COUNTING, GROUPING, given
 
@@ -15,8 +15,8 @@ def keywords(args: Namespace) -> None:
     options = given(args, "n", "unit", "min_count", "min_df", "top", "min_score")
     analysis.check_keywords(**options)
     analysis.check_groups(**given(args, *GROUPING))
-    filters, corpus = FilterOptions(args), load_corpus(args)
-    options |= filters.resolve(corpus) | given(args, *GROUPING, *COUNTING)
+    filters, corpus = read_filters(args), load_corpus(args)
+    options |= filters | given(args, *GROUPING, *COUNTING)
     ranking = analysis.keywords(corpus, **options)
     if not len(ranking) and options.get("top") != 0:
         _output.say("no keywords. Lower --min-count, or loosen the other limits and the filters")

@@ -7,8 +7,8 @@ from ..counts import PairCounts, parse_window
 from ..results import check_limits
 from ..scoring import log_of_base, resolve_measure
 from . import _options, _output
-from ._counting import NO_WORDS, read_word_lists
-from ._input import open_for_counting, respell_as_corpus
+from ._counting import NO_WORDS, read_filters
+from ._input import open_for_counting
 from ._options import COUNTING, flag, given
 
 
@@ -23,13 +23,11 @@ def pairs(args: Namespace) -> None:
         measure.refuse_if_it_needs_df("which only --window document counts", "'npmi'")
     check_limits(scoring.get("top"), scoring.get("min_score"))
     log_of_base(scoring.get("base", 2))
-    lists = read_word_lists(args)
+    filters = given(args, "min_count", min_count=5) | read_filters(args)
     with open_for_counting(args) as (corpus, counter):
-        lists = {name: respell_as_corpus(corpus.vocabulary, words) for name, words in lists.items()}
         if limits := given(args, "max_vocabulary", "keep_tags"):
             corpus = corpus.drop(**limits)
         table = counter.count_pairs(corpus, **counting, **given(args, *COUNTING))
-    filters = given(args, "min_count", "tags", "pattern", min_count=5, **lists)
     ranking = table.filter(**filters).rank(**scoring, unique=window.symmetric)
     if not len(ranking):
         cause = _explain_empty(table, filters, scoring) if corpus.n_tokens else NO_WORDS

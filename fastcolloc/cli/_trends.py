@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import analysis
 from . import _options, _output
-from ._counting import FilterOptions
+from ._counting import read_filters
 from ._input import load_corpus
 from ._options import COUNTING, GROUPING, given
 
@@ -19,9 +19,9 @@ def trends(args: Namespace) -> None:
         options.setdefault("top", _USUAL_LINES)
     analysis.check_trends(**options)
     analysis.check_groups(**given(args, *GROUPING))
-    filters, corpus = FilterOptions(args), load_corpus(args)
+    filters, corpus = read_filters(args), load_corpus(args)
     shared = given(args, *GROUPING, *COUNTING)
-    ranking = analysis.trends(corpus, **options, **filters.resolve(corpus), **shared)
+    ranking = analysis.trends(corpus, **options, **filters, **shared)
     if not len(ranking) and options.get("top") != 0:
         _output.say("no trends. Lower --min-count or --min-df, or loosen the filters")
     if _output.is_picture(args) and len(ranking):

@@ -19,7 +19,8 @@ from ._drop import check_word_limits, plan_drop
 from ._groups import PERIODS, Groups, check_every
 from ._layers import Layer
 from ._metadata import MetaColumn, TextColumn, take_column
-from ._named_words import find_named_words, select_tags, select_words, warn_of_unknown_tags
+from ._named_tags import select_tags, warn_of_unknown_tags
+from ._named_words import find_named_words, respell_named_words, select_words, split_named_phrases
 from ._rewrite import Merges, rewrite_into, rewrite_tokens
 from ._select import count_ids, select_documents
 from ._text import KeptText
@@ -32,6 +33,8 @@ from ._vocabulary import (
     decode_ids,
     explain_unknown_word,
     find_word,
+    get_origin,
+    get_spelling_rules,
     get_spellings,
     get_words_in_use,
     has_fixed_ids,
@@ -42,6 +45,7 @@ from ._vocabulary import (
     unite_vocabularies,
     vocabulary_to_record,
 )
+from ._word_lists import parse_stop_list
 
 __all__ = [
     "PERIODS",
@@ -74,6 +78,8 @@ __all__ = [
     "get_contents",
     "get_heads",
     "get_layer",
+    "get_origin",
+    "get_spelling_rules",
     "get_spellings",
     "get_words_in_use",
     "has_fixed_ids",
@@ -82,16 +88,19 @@ __all__ = [
     "make_corpus",
     "make_vocabulary",
     "parse_groups",
+    "parse_stop_list",
     "parse_word_list",
     "plan_drop",
     "read_vocabulary",
     "renumber_words",
     "require_text",
+    "respell_named_words",
     "rewrite_into",
     "rewrite_tokens",
     "select_documents",
     "select_tags",
     "select_words",
+    "split_named_phrases",
     "take_column",
     "unite_vocabularies",
     "vocabulary_to_record",

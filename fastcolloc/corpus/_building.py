@@ -9,7 +9,7 @@ from .._util.aliases import Integers
 from .._util.arrays import cumulative_offsets
 from .._util.files import PathLike
 from .._util.workers import Workers
-from ..encoding import Encoded, Piece, TextOptions, encode, open_sink
+from ..encoding import Encoded, Piece, SpellingRules, TextOptions, encode, open_sink
 from ._contents import Contents, Sources, finish_contents
 from ._layers import Layer
 from ._metadata import MetaColumn, take_column
@@ -31,7 +31,8 @@ def encode_contents(
 ) -> Contents:
     with Workers(workers, progress) as threads, open_sink(out) as sink:
         encoded = encode(pieces, options, threads, sink)
-        vocabulary = make_vocabulary(encoded.words, encoded.counts, fixed=False)
+        rules = SpellingRules.from_options(options)
+        vocabulary = make_vocabulary(encoded.words, encoded.counts, fixed=False, rules=rules)
         sources = None
         if encoded.sources and None not in encoded.sources:
             names = tuple(map(str, encoded.sources))

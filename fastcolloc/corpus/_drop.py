@@ -6,8 +6,9 @@ from .._kernels.corpus.rewrite import NewId
 from .._util import checks
 from .._util.aliases import Ids
 from ..encoding import number_by_count
-from ._named_words import select_tags, select_words, warn_of_unknown_tags
-from ._vocabulary import Vocabulary, get_spellings, has_fixed_ids, renumber_words
+from ._named_tags import select_tags, warn_of_unknown_tags
+from ._named_words import select_words
+from ._vocabulary import Vocabulary, get_origin, get_spellings, renumber_words
 
 
 def check_word_limits(min_count: int = 1, max_vocabulary: int | None = None) -> None:
@@ -34,6 +35,6 @@ def plan_drop(
         warn_of_unknown_tags(old, ["|".join(patterns)], "keep_tags")
     if max_vocabulary is not None:
         keep &= number_by_count(spellings, old.counts, keep)[2] < min(max_vocabulary, len(old))
-    new, new_ids = renumber_words(spellings, old.counts, keep, fixed=has_fixed_ids(old))
+    new, new_ids = renumber_words(spellings, old.counts, keep, **get_origin(old))
     new_ids[~keep] = NewId.REMOVED if checks.flag("close", close) else NewId.GAP
     return new, new_ids

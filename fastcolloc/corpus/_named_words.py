@@ -1,69 +1,150 @@
-"""Finds the words and tags that a user names, and warns of a list that names nothing."""
+"""Finds the words and phrases that a user names. Every call that takes any goes through here."""
 
-from collections.abc import Iterable, Sequence
+import io
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from .._util import checks
-from .._util.aliases import Ids, Mask
-from .._util.errors import Message, Option, warn
-from ..encoding import Spellings, spell_tokens
-from ._vocabulary import Vocabulary, get_spellings, get_words_in_use, suggest_words
+from .._util.aliases import Floats, Ids
+from .._util.arrays import cumulative_offsets
+from .._util.errors import Option, warn
+from .._util.unicode import nfc
+from ..encoding import Spellings, Texts, respell_text, spell_tokens
+from ._building import encode_contents
+from ._vocabulary import (
+    Vocabulary,
+    decode_ids,
+    get_spelling_rules,
+    get_spellings,
+    get_words_in_use,
+    suggest_words,
+)
+from ._word_lists import parse_stop_list
 
 _WORDS_SHOWN = 5
-_TAGS_SHOWN = 60
+_CONSONANTS = "\u3131", "\u314e"
+
+
+def respell_named_words(vocabulary: Vocabulary, named: Spellings) -> Spellings:
+    """Each word as the vocabulary spells it. One that it lacks in any spelling stays as typed.
+
+    A word that the vocabulary holds as typed is that word. Any other is respelt as the corpus's
+    text was, and lowered if the vocabulary has no capitals.
+    """
+    words, counts = get_spellings(vocabulary), _count_named(vocabulary, named)
+    # Kiwi spells the ending ㄹ as a syllable's final, which no keyboard has. The letter itself is
+    # in most of its corpora too, as a slip, and so the commoner of the two is taken.
+    may_be_final = np.zeros(len(named), np.bool_)
+    if words.has_tags or get_spelling_rules(vocabulary).tokenizer == "kiwi":
+        first_bytes = np.append(named.text, 0)[named.offsets[:-1]]
+        may_be_final = first_bytes == _CONSONANTS[0].encode()[0]
+    doubtful = np.flatnonzero((counts < 0) | may_be_final)
+    if not len(doubtful):
+        return named
+    strings = named.strings()
+    choices = [list(_list_spellings(vocabulary, strings[i])) for i in doubtful.tolist()]
+    distinct, places = spell_tokens(chain.from_iterable(choices))
+    found, offsets = (
+        _count_named(vocabulary, distinct)[places],
+        cumulative_offsets(list(map(len, choices))),
+    )
+    for i, own, (first, last) in zip(doubtful.tolist(), choices, pairwise(offsets), strict=True):
+        if len(better := np.flatnonzero(found[first:last] > counts[i])):
+            strings[i] = own[better[0]]
+    distinct, places = spell_tokens(strings)
+    return distinct.take(places)
+
+
+def split_named_phrases(
+    vocabulary: Vocabulary, phrases: Sequence[str]
+) -> list[Sequence[str | None]]:
+    """Each typed word or phrase as the corpus would have it, with None for punctuation inside it.
+
+    It is one word if the vocabulary has that, and several if it has all those between its spaces.
+    Otherwise the corpus's tokenizer splits it.
+    """
+    rules = get_spelling_rules(vocabulary)
+    pieces = [phrase.split() for phrase in phrases]
+    named, places = spell_tokens(chain(phrases, *pieces))
+    named = respell_named_words(vocabulary, named)
+    spelt = np.array(named.strings(), object)[places].tolist()
+    is_known = (_count_named(vocabulary, named) >= 0)[places].tolist()
+    split: list[Sequence[str | None]] = []
+    unsettled = []
+    for i, (first, last) in enumerate(
+        pairwise((len(phrases) + cumulative_offsets(list(map(len, pieces)))).tolist())
+    ):
+        split.append([spelt[i]] if is_known[i] else spelt[first:last])
+        # To the tokenizer "characters", a space is a gap.
+        if not (is_known[i] or (all(is_known[first:last]) and rules.tokenizer != "characters")):
+            unsettled.append(i)
+    if unsettled and (options := rules.make_options()) is not None:
+        encoded = encode_contents([Texts([phrases[i] for i in unsettled])], options, None, False)
+        # Without tags: a tagger that sees no sentence may well choose others.
+        tokens = decode_ids(encoded.vocabulary, encoded.ids, forms=True).tolist()
+        for i, (first, last) in zip(unsettled, pairwise(encoded.offsets.tolist()), strict=True):
+            if words := [k for k in range(first, last) if tokens[k] is not None]:
+                split[i] = tokens[words[0] : words[-1] + 1]
+    return split
 
 
 def find_named_words(vocabulary: Vocabulary, words: Any, name: str) -> Ids:
     """The ids that the argument `name` stands for. A bare form matches under every tag."""
-    return np.unique(get_spellings(vocabulary).match(_spell_list(words, name))[0])
+    return _find_ids(vocabulary, _spell_list(words, name))
 
 
 def select_words(vocabulary: Vocabulary, words: Any, name: str) -> Ids:
     """As `find_named_words`, with a warning if the list has words and none of them matches."""
     named = _spell_list(words, name)
-    ids = np.unique(get_spellings(vocabulary).match(named)[0])
+    ids = _find_ids(vocabulary, named)
     if len(named) and len(vocabulary) and not len(ids):
         _warn_of_unknown_words(vocabulary, named.strings(slice(_WORDS_SHOWN)), name)
     return ids
 
 
-def select_tags(vocabulary: Vocabulary, patterns: Iterable[str], name: str) -> Mask:
-    """Which words have a tag that fits a pattern. `*` is any text, and `|` a choice."""
-    if not get_spellings(vocabulary).has_tags:
-        raise ValueError(
-            Message(
-                Option(name),
-                " needs a tagged corpus, but no word here has a tag. Give (form, tag) pairs to "
-                "Corpus.from_tokens, or read with ",
-                Option("format", "tagged"),
-                " or ",
-                Option("tokenizer", "kiwi"),
-            )
-        )
-    choices = [choice for pattern in patterns for choice in pattern.split("|")]
-    tags, places = get_spellings(vocabulary).distinct_tags
-    fits = [any(_fits(tag, choice) for choice in choices) for tag in tags]
-    # The last entry is for the words without a tag, whose place is -1.
-    return np.array([*fits, False])[places]
+def _find_ids(vocabulary: Vocabulary, named: Spellings) -> Ids:
+    return np.unique(get_spellings(vocabulary).match(respell_named_words(vocabulary, named))[0])
 
 
-def warn_of_unknown_tags(vocabulary: Vocabulary, patterns: Sequence[str], name: str) -> None:
-    """Warn of those patterns that no tag of the corpus fits."""
-    tags = get_spellings(vocabulary).distinct_tags[0]
-    unknown = [
-        pattern
-        for pattern in dict.fromkeys(patterns)
-        if pattern and not any(_fits(tag, choice) for choice in pattern.split("|") for tag in tags)
-    ]
-    if unknown:
-        more = f" and {len(tags) - _TAGS_SHOWN:,} more" if len(tags) > _TAGS_SHOWN else ""
-        shown = _quote(sorted(tags[:_TAGS_SHOWN]))
-        warn(Option(name), f": no tag fits {_quote(unknown)}. The corpus has {shown}{more}")
+def _count_named(vocabulary: Vocabulary, named: Spellings) -> Floats:
+    """How often each name occurs, under any tag; -1 if the vocabulary lacks it."""
+    ids, names = get_spellings(vocabulary).match(named)
+    in_use = get_words_in_use(vocabulary)
+    used = in_use.from_whole(ids)
+    counts = np.full(len(named), -1.0)
+    counts[names] = 0
+    np.add.at(counts, names[used >= 0], in_use.vocabulary.counts[used[used >= 0]])
+    return counts
+
+
+def _list_spellings(vocabulary: Vocabulary, word: str) -> Iterator[str]:
+    """What a word may be in the vocabulary, the likeliest first. A tag stays as it is."""
+    words, rules = get_spellings(vocabulary), get_spelling_rules(vocabulary)
+    # A line of a file has its line end, and the first may have a byte-order mark.
+    word = word.strip().lstrip("\ufeff")
+    splits = [(word, "", "")]
+    if words.has_tags and "/" in word:
+        splits.insert(0, word.rpartition("/"))
+    for form, slash, tag in splits:
+        forms = [nfc(form), respell_text(form, rules.lowercase, rules.unifies_variants)]
+        # Files of release 0.1.0 do not say how they were spelt, and nor do token lists.
+        if (plainest := respell_text(form, True, True)) not in forms and not words.has_capitals:
+            forms += [respell_text(form, True, False), plainest]
+        if _CONSONANTS[0] <= form[:1] <= _CONSONANTS[1]:
+            with suppress(KeyError):
+                letter = unicodedata.name(form[0]).removeprefix("HANGUL LETTER ")
+                forms.append(unicodedata.lookup(f"HANGUL JONGSEONG {letter}") + nfc(form[1:]))
+        yield from (spelt + slash + tag for spelt in forms)
 
 
 def _spell_list(words: Any, name: str) -> Spellings:
+    if isinstance(words, io.TextIOBase):
+        words = parse_stop_list(words.read())
     if isinstance(words, str) or not isinstance(words, Iterable):
         checks.strings(name, words)
     return spell_tokens(words, name)[0]
@@ -76,25 +157,10 @@ def _warn_of_unknown_words(vocabulary: Vocabulary, words: list[str], name: str) 
     wildcards = ". A * here is no wildcard" if any("*" in word for word in words) else ""
     warn(
         Option(name),
-        f": none of these words is in the corpus (looked for {_quote(words)}). "
-        f"It has words such as {_quote(shown)}{wildcards}",
+        f": none of these words is in the corpus (looked for {quote_some(words)}). "
+        f"It has words such as {quote_some(shown)}{wildcards}",
     )
 
 
-def _quote(words: Iterable[str]) -> str:
+def quote_some(words: Iterable[str]) -> str:
     return ", ".join(repr(word[:40]) for word in words)
-
-
-def _fits(tag: str, pattern: str) -> bool:
-    # Not fnmatch: "?" and "[" are tags in their own right.
-    first, *others = pattern.split("*")
-    if not others:
-        return tag == pattern
-    if not tag.startswith(first):
-        return False
-    rest = tag[len(first) :]
-    for part in others[:-1]:
-        if part not in rest:
-            return False
-        rest = rest[rest.index(part) + len(part) :]
-    return rest.endswith(others[-1])

@@ -12,7 +12,7 @@ from .._util.workers import Workers
 from ._contents import Contents
 from ._layers import Layer
 from ._metadata import take_column
-from ._vocabulary import Vocabulary, WordsInUse, get_spellings, has_fixed_ids, make_vocabulary
+from ._vocabulary import Vocabulary, WordsInUse, get_origin, get_spellings, make_vocabulary
 
 # A part with fewer tokens than this share of the vocabulary counts only the words that it has.
 SMALL_PART = 1 / 4
@@ -62,10 +62,10 @@ def count_ids(ids: Ids, n_words: int) -> Integers:
 
 
 def _recount(vocabulary: Vocabulary, ids: Ids) -> Vocabulary:
-    spellings, fixed = get_spellings(vocabulary), has_fixed_ids(vocabulary)
+    spellings, origin = get_spellings(vocabulary), get_origin(vocabulary)
     if len(ids) >= SMALL_PART * len(vocabulary):
-        return make_vocabulary(spellings, count_ids(ids, len(vocabulary)), fixed=fixed)
+        return make_vocabulary(spellings, count_ids(ids, len(vocabulary)), **origin)
     used, counts = np.unique(ids, return_counts=True)
     is_word = (used >= 0) & (used < len(vocabulary))
-    in_use = make_vocabulary(spellings.take(used[is_word]), counts[is_word], fixed=fixed)
-    return make_vocabulary(spellings, WordsInUse(in_use, used[is_word]), fixed=fixed)
+    in_use = make_vocabulary(spellings.take(used[is_word]), counts[is_word], **origin)
+    return make_vocabulary(spellings, WordsInUse(in_use, used[is_word]), **origin)

@@ -9,12 +9,12 @@ from .._util.aliases import Ids
 from .._util.arrays import make_sort_keys
 from .._util.errors import Message, Option
 from .._util.workers import Workers
-from ..encoding import Spellings, merge_spellings, respell_words, spell_tokens
+from ..encoding import SpellingRules, Spellings, merge_spellings, respell_words, spell_tokens
 from ._contents import Contents
 from ._layers import WORD_LAYERS, Layer
 from ._rewrite import rewrite_tokens
 from ._select import count_ids
-from ._vocabulary import get_spellings, renumber_words
+from ._vocabulary import get_spelling_rules, get_spellings, renumber_words
 
 # What treebanks write for a tag that is not given.
 _NO_TAG = ("", "_")
@@ -55,7 +55,13 @@ def view_layer(contents: Contents, name: str, tag: str | None, lowercase: bool) 
     distinct, (places,) = merge_spellings([words])
     counts = np.zeros(len(distinct), np.int64)
     np.add.at(counts, places, count_ids(ids, len(words)) * has_value)
-    vocabulary, new_ids = renumber_words(distinct, counts, counts > 0, fixed=False)
+    # A typed tag or relation is no text for the tokenizer.
+    rules = (
+        get_spelling_rules(contents.vocabulary)
+        if name in ("word", "form", "lemma")
+        else SpellingRules()
+    )
+    vocabulary, new_ids = renumber_words(distinct, counts, counts > 0, fixed=False, rules=rules)
     with Workers(size=len(ids)) as workers:
         return rewrite_tokens(replace(contents, ids=ids), vocabulary, new_ids[places], workers)
 

@@ -12,12 +12,20 @@ from numpy.typing import ArrayLike
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
 from .._util.arrays import blocks, read_only
-from ..encoding import Spellings, merge_spellings, number_by_count, read_spellings, spell_tokens
+from ..encoding import (
+    SpellingRules,
+    Spellings,
+    merge_spellings,
+    number_by_count,
+    read_spellings,
+    spell_tokens,
+)
 from ..storage import Record, Storable
 
 _WORDS_AT_A_TIME = 4096
 # Comparing spellings is slow, so suggestions come from this many of the commonest words.
 _SUGGESTION_POOL = 50_000
+_NO_RULES = SpellingRules()
 
 
 class Vocabulary(Sequence[str], Storable):
@@ -43,6 +51,7 @@ class Vocabulary(Sequence[str], Storable):
     _counts: "Integers | WordsInUse"
     # Whether the ids were chosen by the caller, and so must never be renumbered.
     _fixed: bool
+    _rules: SpellingRules
 
     def __init__(
         self,
@@ -50,7 +59,7 @@ class Vocabulary(Sequence[str], Storable):
         counts: ArrayLike | None = None,
     ) -> None:
         self._spellings = parse_word_list(words, "words")
-        self._fixed = True
+        self._fixed, self._rules = True, _NO_RULES
         given = np.zeros(len(self), np.int64) if counts is None else np.asarray(counts)
         if given.shape != (len(self),) or (
             given.size and (given.dtype.kind not in "iu" or given.astype(np.int64).min() < 0)
@@ -171,16 +180,30 @@ class WordsInUse(NamedTuple):
 
 
 def make_vocabulary(
-    spellings: Spellings, counts: Integers | WordsInUse, *, fixed: bool
+    spellings: Spellings,
+    counts: Integers | WordsInUse,
+    *,
+    fixed: bool,
+    rules: SpellingRules = _NO_RULES,
 ) -> Vocabulary:
     """Of words that are all different. `fixed` says that their ids are the caller's."""
     vocabulary = Vocabulary.__new__(Vocabulary)
     vocabulary._spellings, vocabulary._counts, vocabulary._fixed = spellings, counts, fixed
+    vocabulary._rules = rules
     return vocabulary
 
 
 def get_spellings(vocabulary: Vocabulary) -> Spellings:
     return vocabulary._spellings
+
+
+def get_spelling_rules(vocabulary: Vocabulary) -> SpellingRules:
+    return vocabulary._rules
+
+
+def get_origin(vocabulary: Vocabulary) -> dict[str, Any]:
+    """The keywords that make another vocabulary of the same text or ids."""
+    return {"fixed": vocabulary._fixed, "rules": vocabulary._rules}
 
 
 def has_fixed_ids(vocabulary: Vocabulary) -> bool:
@@ -198,7 +221,7 @@ def count_tokens(vocabulary: Vocabulary) -> int:
 
 
 def renumber_words(
-    spellings: Spellings, counts: Integers, keep: Mask, *, fixed: bool
+    spellings: Spellings, counts: Integers, keep: Mask, *, fixed: bool, rules: SpellingRules
 ) -> tuple[Vocabulary, Ids]:
     """The vocabulary of the words to keep, and each word's new id, or -1 if it is not kept.
 
@@ -206,9 +229,9 @@ def renumber_words(
     """
     if fixed:
         new_ids = np.where(keep, np.arange(len(spellings), dtype=np.int32), np.int32(-1))
-        return make_vocabulary(spellings, counts * keep, fixed=True), new_ids
+        return make_vocabulary(spellings, counts * keep, fixed=True, rules=rules), new_ids
     spellings, counts, new_ids = number_by_count(spellings, counts, keep)
-    return make_vocabulary(spellings, counts, fixed=False), new_ids
+    return make_vocabulary(spellings, counts, fixed=False, rules=rules), new_ids
 
 
 def unite_vocabularies(parts: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Ids]]:
@@ -228,7 +251,11 @@ def unite_vocabularies(parts: Sequence[Vocabulary]) -> tuple[Vocabulary, list[Id
         new_ids.append(ids if whole_ids is None else ids[whole_ids])
         counts[new_ids[-1]] += used.counts
     everything = np.ones(len(spellings), np.bool_)
-    union, final_ids = renumber_words(spellings, counts, everything, fixed=leader._fixed)
+    # A counter starts from a table without words, whose rules say nothing.
+    rules = next((part._rules for part in parts if len(part)), _NO_RULES)
+    union, final_ids = renumber_words(
+        spellings, counts, everything, fixed=leader._fixed, rules=rules
+    )
     return union, [final_ids[ids] for ids in new_ids]
 
 
@@ -276,7 +303,10 @@ def suggest_words(vocabulary: Vocabulary, word: str) -> list[str]:
 def vocabulary_to_record(vocabulary: Vocabulary) -> Record:
     in_use = get_words_in_use(vocabulary)
     counts = {"word_counts": in_use.spread(in_use.vocabulary.counts, len(vocabulary))}
-    return vocabulary._spellings.to_record() | Record(counts, {"fixed_ids": vocabulary._fixed})
+    attributes: dict[str, Any] = {"fixed_ids": vocabulary._fixed}
+    if vocabulary._rules != _NO_RULES:
+        attributes["spelling"] = vocabulary._rules.to_attribute()
+    return vocabulary._spellings.to_record() | Record(counts, attributes)
 
 
 def read_vocabulary(record: Record) -> Vocabulary:
@@ -284,7 +314,11 @@ def read_vocabulary(record: Record) -> Vocabulary:
     counts = record.get_array("word_counts", np.int64, [len(spellings)])
     possible = counts.min(initial=0) >= 0 and counts.sum(dtype=float) < 2**62
     record.require(possible, "a count is absurd")
-    return make_vocabulary(spellings, counts, fixed=bool(record.attributes.get("fixed_ids")))
+    with record.parsing():
+        saved = record.attributes.get("spelling")
+        rules = _NO_RULES if saved is None else SpellingRules.from_attribute(saved)
+    fixed = bool(record.attributes.get("fixed_ids"))
+    return make_vocabulary(spellings, counts, fixed=fixed, rules=rules)
 
 
 def parse_word_list(words: Any, name: str) -> Spellings:

@@ -22,6 +22,7 @@ from ._inputs import is_missing, iterate_documents
 from ._pieces import Piece, RunningText, Texts, Tokens, make_texts_piece
 from ._respelling import respell_text
 from ._sinks import FileSink, MemorySink, Sink, open_sink
+from ._spelling_rules import SpellingRules
 from ._spellings import NumberSpellings, Spellings, merge_spellings, number_by_count, read_spellings
 from ._tokenizers import BadTaggedToken, TextOptions, Tokenizer, is_punctuation, parse_text_options
 from ._tokens import check_document, collect_spellings, refuse_text, respell_words, spell_tokens
@@ -40,6 +41,7 @@ __all__ = [
     "Piece",
     "RunningText",
     "Sink",
+    "SpellingRules",
     "Spellings",
     "Task",
     "TextBatch",

@@ -105,6 +105,12 @@ class Spellings:
         return Spellings(*packed_words.gather(self.text, starts, ends))
 
     @cached_property
+    def has_capitals(self) -> bool:
+        """Whether any form has a capital letter."""
+        forms = codecs.decode(self.forms.text.data, "utf-8", "surrogatepass")
+        return forms != forms.lower()
+
+    @cached_property
     def distinct_tags(self) -> tuple[list[str], Ids]:
         """The tags, and the place of each word's among them; -1 for a word that has none."""
         tagged = np.flatnonzero(self.is_tagged())

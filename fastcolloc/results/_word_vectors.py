@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from .._util import checks
 from .._util.aliases import Array
 from .._util.arrays import read_only
 from .._util.files import PathLike, open_output
-from ..corpus import Vocabulary, explain_unknown_word, find_word, get_spellings
+from ..corpus import Vocabulary, explain_unknown_word, find_word, get_spellings, respell_named_words
+from ..encoding import spell_tokens
 from ..storage import Record, Storable, restore
 
 # What word2vec's readers split at, and what UTF-8 cannot hold.
@@ -49,7 +51,9 @@ class WordVectors(Storable):
         ----------
         a, b : str or (form, tag)
         """
-        return float(np.clip(self[a] @ self[b], -1, 1))
+        return float(
+            np.clip(self._vectors[self._find_named(a)] @ self._vectors[self._find_named(b)], -1, 1)
+        )
 
     def most_similar(self, word: str | tuple[str, str], top: int = 10) -> list[tuple[str, float]]:
         """The nearest other words, with their cosines. A vector of zeros is near nothing.
@@ -60,7 +64,7 @@ class WordVectors(Storable):
         top : int
             How many to give.
         """
-        top, own = checks.integer("top", top, 0), self._find_id(word)
+        top, own = checks.integer("top", top, 0), self._find_named(word)
         if top == 0 or not self._vectors[own].any():
             return []
         cosines = np.clip(self._vectors @ self._vectors[own], -1, 1)
@@ -122,6 +126,11 @@ class WordVectors(Storable):
             record.attributes["vocabulary"],
             record.attributes["vectors"],
         )
+
+    def _find_named(self, word: Any) -> int:
+        if isinstance(word, str):
+            (word,) = respell_named_words(self._vocabulary, spell_tokens([word])[0]).strings()
+        return self._find_id(word)
 
     def _find_id(self, word: object) -> int:
         if (found := find_word(self._vocabulary, word)) < 0:

@@ -11,7 +11,7 @@ from ..corpus import Corpus, compact_corpus, get_words_in_use
 from ._conditions import make_id_set
 from ._matching import Matches, find_matches, find_token_runs
 from ._pattern import Pattern
-from ._plain_node import PlainNode, find_slots
+from ._plain_node import PlainNode, find_slots, warn_if_meant_as_alternatives
 
 NodeLike: TypeAlias = PlainNode | Pattern
 
@@ -24,7 +24,10 @@ def find_node(corpus: Corpus, node: NodeLike, workers: Workers, top: int | None 
     for whole_ids in find_slots(corpus.vocabulary, node):
         ids = in_use.from_whole(whole_ids)
         slots.append(ids[(ids >= 0) | (whole_ids < 0)])
-    return find_words(compact_corpus(corpus), slots, workers, top)
+    found = find_words(compact_corpus(corpus), slots, workers, top)
+    if not len(found.rows) and top != 0:
+        warn_if_meant_as_alternatives(corpus.vocabulary, node)
+    return found
 
 
 def find_words(

@@ -1,14 +1,22 @@
 """Splits a word or phrase that the user names into slots, and finds the words for each."""
 
-import unicodedata
+import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from .._util import checks
-from .._util.aliases import Ids
-from ..corpus import Vocabulary, explain_unknown_word, find_named_words, find_word, get_spellings
+from .._util.aliases import Ids, Token
+from .._util.errors import warn
+from ..corpus import (
+    Vocabulary,
+    explain_unknown_word,
+    find_named_words,
+    find_word,
+    get_spellings,
+    split_named_phrases,
+)
 
 PlainNode: TypeAlias = str | Sequence[str | tuple[str, str]]
 
@@ -18,12 +26,10 @@ def find_slots(vocabulary: Vocabulary, node: PlainNode) -> list[Ids]:
     return [_find_slot(vocabulary, word) for word in _split_node(vocabulary, node)]
 
 
-def _split_node(vocabulary: Vocabulary, node: PlainNode) -> Sequence[str | tuple[str, str]]:
+def _split_node(vocabulary: Vocabulary, node: PlainNode) -> Sequence[Token]:
+    words: Sequence[Token]
     if isinstance(node, str):
-        words = node.split()
-        # A token may hold white space, or be nothing else.
-        if words != [node] and len(find_named_words(vocabulary, [node], "node")):
-            return [node]
+        (words,) = split_named_phrases(vocabulary, [node])
     elif isinstance(node, tuple) and _is_tagged_word(vocabulary, node):
         return ["/".join(map(str, node))]
     elif isinstance(node, list | tuple):
@@ -44,12 +50,24 @@ def _is_tagged_word(vocabulary: Vocabulary, node: object) -> bool:
     return word >= 0 and bool(get_spellings(vocabulary).is_tagged(np.array([word]))[0])
 
 
-def _find_slot(vocabulary: Vocabulary, word: str | tuple[str, str]) -> Ids:
+def _find_slot(vocabulary: Vocabulary, word: Token) -> Ids:
     """The words that may fill one slot of a node."""
-    ids = find_named_words(vocabulary, [word], "node")
-    if not len(ids) and isinstance(word, str):
-        # Text is put in NFC when it is read, but some keyboards and files give another form.
-        ids = find_named_words(vocabulary, [unicodedata.normalize("NFC", word)], "node")
-    if not len(ids):
+    if word is None:
+        return np.array([-1], np.int32)
+    if not len(ids := find_named_words(vocabulary, [word], "node")):
         raise ValueError(f"node: {explain_unknown_word(vocabulary, word)}")
     return ids
+
+
+def warn_if_meant_as_alternatives(vocabulary: Vocabulary, node: PlainNode) -> None:
+    """For a node that was not found: a list is often meant as "any of these"."""
+    if isinstance(node, str) or len(words := _split_node(vocabulary, node)) < 2:
+        return
+    forms = get_spellings(vocabulary).forms
+    slots = (_find_slot(vocabulary, word)[:1] for word in words if word is not None)
+    escaped = (re.escape(forms.strings(ids)[0]).replace('"', '\\"') for ids in slots)
+    query = f'"{"|".join(escaped)}"'
+    warn(
+        f"a list of words is a phrase, and {checks.describe(node)} never occurs as one. For any "
+        f"one of them, the node is fc.pattern({query!r})"
+    )
