@@ -60,6 +60,10 @@ class FileError(ValueError):
         return FileError, (self.name, self.line, self.cause, self.advice)
 
 
+class QueryError(ValueError):
+    """A fault in a query. The lines of its message are safe to print, and mark the place."""
+
+
 def warn(*parts: str | Option) -> None:
     """Issue a warning that points at the user's own line, however deep the call is."""
     level, frame = 1, inspect.currentframe()

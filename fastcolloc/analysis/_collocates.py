@@ -1,16 +1,32 @@
 """The words around one word or phrase."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from .._util import checks
-from .._util.aliases import Documents
+from .._util.aliases import Documents, Integers
+from .._util.errors import Message, Option
 from .._util.workers import Workers
-from ..corpus import Corpus, compact_corpus, get_words_in_use
-from ..counts import parse_sides
-from ..measures import dice, log_dice
-from ..results import Ranking, check_limits, make_ranking, order_best_first
-from ..scoring import Measure, MeasureLike, log_of_base, resolve_measure
-from ..search import NodeLike, Windows, find_node
+from ..corpus import Corpus, get_words_in_use
+from ..counts import WordFilter, Words, parse_sides
+from ..results import (
+    Ranking,
+    amend_ranking,
+    check_limits,
+    concatenate_rankings,
+    join_words,
+    pack_texts,
+    take_rows,
+    to_column,
+)
+from ..scoring import MeasureLike, log_of_base, resolve_measure
+from ..search import Matches, NodeLike, Pattern, find_node, spell_node
+from ._by_group import By, Every, find_groups, refuse_every_without_by, remember_groups
+from ._collocate_rows import CollocateOptions, CollocateRanker
+
+_DEEPEST = 5
+_WIDEST_WITH_POSITIONS = 100
 
 
 def collocates(
@@ -20,12 +36,21 @@ def collocates(
     window: int | tuple[int, int] = 5,
     measure: MeasureLike = "log_dice",
     min_count: int = 3,
+    min_df: int = 1,
     top: int | None = None,
     base: float = 2,
+    stopwords: Words | None = None,
+    include: Words | None = None,
+    exclude: Words | None = None,
+    tags: Iterable[str] | None = None,
+    positions: bool = False,
+    depth: int = 1,
+    by: By | None = None,
+    every: Every = None,
     workers: int | None = None,
     progress: bool | None = None,
 ) -> Ranking:
-    """Rank the words that occur near a word or phrase, without building a matrix.
+    """Rank the words that occur near a word, phrase or pattern, without building a matrix.
 
     A token counts once, however many of the node's windows it lies in. The node's own tokens
     are left out of every count.
@@ -33,15 +58,26 @@ def collocates(
     Parameters
     ----------
     corpus : Corpus or iterable of token lists
-    node : str or list of words
-        A word, or a phrase such as "new york". In a tagged corpus, a bare form matches under
-        every tag.
+    node : str, list of words, or pattern
+        A word, a phrase such as "new york", or what `fc.pattern` returns. In a tagged corpus, a
+        bare form matches under every tag.
     window : int or (int, int)
         Tokens on each side of the node, or (left, right).
     measure, top, base
         As in `NgramCounts.rank`.
-    min_count : int
-        Keep the words seen this often in the windows.
+    min_count, min_df : int
+        Keep the words seen in the windows this often, and in this many documents. A `min_df`
+        above 1 adds the column `df`.
+    stopwords, include, exclude, tags
+        As in `NgramCounts.filter`, for rows of one word. They change no score.
+    positions : bool
+        Add the columns `L5` to `R5`: the count at each distance from the nearest node on that
+        side. They add up to `left` and `right`.
+    depth : int
+        With 2, rank also the collocates of each collocate, `top` for each, under a column
+        `node`. Up to 5; no word is a node twice.
+    by, every
+        As in `collocations`: rank each group as a corpus of its own, under a column `group`.
     workers, progress
         As in `count_ngrams`.
 
@@ -60,46 +96,24 @@ def collocates(
        words   count  left  right  window_tokens   log_dice
     1  strong      3     2      1              7  14.000000
     """
-    sides, resolved = check_collocates(window, measure, min_count, top, base)
+    options = check_collocates(window, measure, min_count, top, base, min_df, positions, depth)
+    refuse_every_without_by(by, every)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
+    words = WordFilter(corpus.vocabulary, [1], stopwords, include, exclude, tags)
+    groups, grouping = (None, None) if by is None else find_groups(corpus, by, every, workers)
     with Workers(workers, progress, len(corpus.ids)) as threads:
+        codes = None if groups is None else groups.codes
+        ranker = CollocateRanker(corpus, options, words, codes, grouping, threads)
         found = find_node(corpus, node, threads)
-        near = Windows(compact_corpus(corpus), found, sides).count_neighbours(threads)
-    in_use, node_count = get_words_in_use(corpus.vocabulary), len(found.rows)
-    left_only, right_only, both_sides, in_node = dense = np.zeros((4, len(in_use.vocabulary)), int)
-    dense[:, near.words] = near[2:]
-
-    in_windows = left_only + right_only + both_sides
-    words = np.flatnonzero(in_windows >= min_count).astype(np.int32)
-    counts, own_counts = in_windows[words], in_use.vocabulary.counts[words] - in_node[words]
-    window_tokens = np.full(len(words), in_windows.sum())
-    total = corpus.n_tokens - int(in_node.sum())
-    if getattr(resolved.function, "func", resolved.function) in (dice, log_dice):
-        # Dice has no N to offset the size of the windows, and is defined on the node's own count.
-        marginals = np.full(len(words), node_count), own_counts
-        scores = resolved.apply(np.minimum(counts, node_count), marginals, total, base)
-    else:
-        scores = resolved.apply(counts, (window_tokens, own_counts), total, base)
-    rows = order_best_first(
-        scores, counts, lambda some: words[some, None], in_use.vocabulary, top, workers=workers
-    )
-    words = words[rows]
-    return make_ranking(
-        corpus.vocabulary,
-        in_use.to_whole(words)[:, None],
-        counts[rows],
-        scores[rows],
-        own_counts[rows, None],
-        measure=resolved.name,
-        total=total,
-        node_count=node_count,
-        settings={"node": node, "window": sides},
-        extra={
-            "left": left_only[words] + both_sides[words],
-            "right": right_only[words] + both_sides[words],
-            "window_tokens": window_tokens[rows],
-        },
-    )
+        if depth == 1:
+            ranking, _, row_groups, _ = ranker.rank_around(found)
+        else:
+            ranking, row_groups = _rank_to_depth(ranker, found, node, depth)
+    ranking = amend_ranking(ranking, settings={"node": node, "window": options.sides})
+    if by is None or groups is None:
+        return ranking
+    labels = {"group": to_column(groups.labels)[row_groups]}
+    return amend_ranking(ranking, labels=labels, settings=remember_groups(by, every))
 
 
 def check_collocates(
@@ -108,12 +122,52 @@ def check_collocates(
     min_count: int = 3,
     top: int | None = None,
     base: float = 2,
-) -> tuple[tuple[int, int], Measure]:
-    """Refuse what can be refused without a corpus. Returns the window's sides and the measure."""
+    min_df: int = 1,
+    positions: bool = False,
+    depth: int = 1,
+) -> CollocateOptions:
+    """Refuse what can be refused without a corpus."""
     sides, resolved = parse_sides(window), resolve_measure(measure)
     resolved.check_length(2)
     resolved.refuse_if_it_needs_df("which collocates does not count", "'log_dice'")
     log_of_base(base)
-    checks.integer("min_count", min_count, 1)
+    minimums = checks.integer("min_count", min_count, 1), checks.integer("min_df", min_df, 1)
     check_limits(top)
-    return sides, resolved
+    checks.integer("depth", depth, 1, _DEEPEST)
+    if checks.flag("positions", positions) and max(sides) > _WIDEST_WITH_POSITIONS:
+        raise ValueError(
+            Message(
+                Option("positions"),
+                " adds a column for each distance, so ",
+                Option("window"),
+                f" may reach {_WIDEST_WITH_POSITIONS} tokens at most; found {max(sides):,}",
+            )
+        )
+    return CollocateOptions(sides, resolved, *minimums, top, base, bool(positions))
+
+
+def _rank_to_depth(
+    ranker: CollocateRanker, found: Matches, node: NodeLike, depth: int
+) -> tuple[Ranking, Integers]:
+    """The ranking, by group, then depth, then node in the order met; and each row's group."""
+    vocabulary = get_words_in_use(ranker.corpus.vocabulary).vocabulary
+    level = ranker.rank_around(found)
+    names = pack_texts([spell_node(node)])[np.zeros_like(level.parts)]
+    rankings, row_groups = [amend_ranking(level.ranking, labels={"node": names})], [level.groups]
+    # A key is a group and a word. The first node turns up again as its collocates' collocate.
+    is_word = not isinstance(node, Pattern) and (found.ends - found.starts == 1).all()
+    done = np.unique(ranker.list_keys(found)) if is_word else np.empty(0, np.int64)
+    for _ in range(depth - 1):
+        keys = level.groups * len(vocabulary) + level.words
+        keys = keys[np.sort(np.unique(keys, return_index=True)[1])]
+        keys = keys[~np.isin(keys, done)]
+        if not len(keys):
+            break
+        groups, nodes = np.divmod(keys, len(vocabulary))
+        level, done = ranker.rank_around_words(groups, nodes), np.append(done, keys)
+        names = join_words(vocabulary, nodes[level.parts].astype(np.int32))
+        rankings.append(amend_ranking(level.ranking, labels={"node": names}))
+        row_groups.append(level.groups)
+    groups = np.concatenate(row_groups)
+    order = np.argsort(groups, kind="stable")
+    return take_rows(concatenate_rankings(rankings, ranker.corpus.vocabulary), order), groups[order]

@@ -8,14 +8,16 @@ from typing import Any
 import numpy as np
 
 from .._kernels.corpus.text_spans import gather_with_single_spaces
-from .._util import display
+from .._util import checks, display
 from .._util.aliases import Integers
 from .._util.arrays import concatenate_ranges, cumulative_offsets
 from ..corpus import Corpus, decode_ids, get_contents, has_text, require_text
 from ..storage import Record, restore
 from ._cells import Cells
-from ._columns import Columns, Selection, Texts, join_tokens, pack_texts
+from ._columns import Columns, Selection, Texts, join_tokens, pack_texts, take_metadata
+from ._line_order import count_nodes, order_lines
 from ._listing import Listing
+from ._ranking import Ranking
 
 _WIDEST_WORD = 40
 
@@ -72,6 +74,37 @@ class Concordance(Listing[Line]):
 
     def __len__(self) -> int:
         return len(self._starts)
+
+    def sort(self, *keys: str) -> "Concordance":
+        """The lines in the order of some keys. Those that tie stay in their present order.
+
+        Parameters
+        ----------
+        keys : str
+            "L1" is the word before the node, "R2" the second after it, and so on, even beyond the
+            window. Words go by code point, after gaps and a document's edge. A key may also be
+            "node", a metadata column, "document" or "source". No keys give the corpus's order.
+        """
+        places = self._starts, self._ends, self._documents
+        return self._take(order_lines(self._corpus, *places, keys))
+
+    def sample(self, n: int, seed: int = 0) -> "Concordance":
+        """Some lines chosen at random, in their present order.
+
+        Parameters
+        ----------
+        n : int
+            How many. If there are no more than this, all are kept.
+        seed : int
+            The same seed chooses the same lines.
+        """
+        size = min(checks.integer("n", n, 0), len(self))
+        random = np.random.default_rng(checks.integer("seed", seed, 0))
+        return self._take(np.sort(random.choice(len(self), size, replace=False)))
+
+    def counts(self) -> Ranking:
+        """A ranking of the sequences of words that were matched, by frequency."""
+        return count_nodes(self._corpus, self._starts, self._ends)
 
     def _to_record(self) -> Record:
         places = {"starts": self._starts, "ends": self._ends, "documents": self._documents}

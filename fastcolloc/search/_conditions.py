@@ -62,13 +62,13 @@ class ConditionEvaluator:
     def evaluate(self, condition: Condition) -> Test:
         if condition not in self._tests:
             if isinstance(condition, Comparison):
-                test: Test = self._compare(condition)
+                test = self._compare(condition)
             else:
                 test = _join(isinstance(condition, AllOf), map(self.evaluate, condition.parts))
             self._tests[condition] = test
         return self._tests[condition]
 
-    def _compare(self, comparison: Comparison) -> IdSet:
+    def _compare(self, comparison: Comparison) -> Test:
         layer, regex = comparison.layer, comparison.regex
         column, values = self._find_layer(layer)
         if values is self._words:
@@ -81,7 +81,13 @@ class ConditionEvaluator:
             members = regex.select(values, self._workers)[places]
         if len(members) and not members.any():
             _warn_of_no_value(layer, regex, values)
-        return IdSet(column, ~members if comparison.is_negated else members)
+        if column == 0:
+            return IdSet(0, ~members if comparison.is_negated else members)
+        # The id -1 is that of a gap, and also of a token that has no value in this layer.
+        members = np.append(False, members)
+        if comparison.is_negated:
+            return Junction(True, [IdSet(column, ~members, -1), self._tests[ANY_TOKEN]])
+        return IdSet(column, members, -1)
 
 
 class CheckList:
@@ -135,15 +141,20 @@ def apply_test(test: Test, columns: list[Integers]) -> Mask:
 
 def _join(needs_all: bool, parts: Iterable[Test]) -> Test:
     """Sets of the same column become one."""
-    sets: dict[int, Mask] = {}
+    sets: dict[int, IdSet] = {}
     others: list[Test] = []
-    for part in parts:
-        if isinstance(part, Junction):
-            others.append(part)
-        else:
-            before = sets.get(part.column, part.members)
-            sets[part.column] = before & part.members if needs_all else before | part.members
-    joined = [*(IdSet(column, members) for column, members in sets.items()), *others]
+    combine = np.logical_and if needs_all else np.logical_or
+    for whole in parts:
+        inner = [whole]
+        if isinstance(whole, Junction) and whole.needs_all == needs_all:
+            inner = whole.parts
+        for part in inner:
+            if isinstance(part, Junction):
+                others.append(part)
+            else:
+                before = sets.get(part.column, part)
+                sets[part.column] = part._replace(members=combine(before.members, part.members))
+    joined = [*sets.values(), *others]
     return joined[0] if len(joined) == 1 else Junction(needs_all, joined)
 
 

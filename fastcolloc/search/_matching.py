@@ -17,7 +17,7 @@ from .._kernels.search.matcher import drop_overlaps, find_longest, find_runs
 from .._util.aliases import Ids, Integers
 from .._util.arrays import blocks
 from .._util.workers import Workers, concatenate_on_threads
-from ..corpus import Corpus, compact_corpus, get_spellings
+from ..corpus import Corpus, compact_corpus, get_layer
 from ..encoding import Spellings
 from ._anchor import Sample, choose_anchor, list_anchors, plan_sweep
 from ._automaton import compile_automaton
@@ -54,14 +54,10 @@ def find_matches(
     corpus, query = compact_corpus(corpus), pattern._tree
     columns, offsets = [corpus.ids], corpus.offsets
 
-    words = get_spellings(corpus.vocabulary)
-
     @cache
     def find_layer(name: str) -> tuple[int, Spellings]:
-        if name not in (known := ["word", *["tag"] * words.has_tags]):
-            raise ValueError(f"the corpus has no layer {name!r}; it has {known}")
-        ids, values = columns[0], words.forms if name == "word" else words.tags
-        if np.may_share_memory(ids, columns[0]) or not len(ids):
+        ids, values = get_layer(corpus, name)
+        if np.may_share_memory(ids, columns[0]) and len(values) == len(corpus.vocabulary):
             return 0, values
         columns.append(ids)
         return len(columns) - 1, values

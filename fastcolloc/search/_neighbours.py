@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from .._kernels.search import neighbours as kernel
-from .._util.aliases import Integers
+from .._util.aliases import Integers, Mask
 from .._util.arrays import cumulative_offsets, split_evenly
 from .._util.workers import Workers, once_per_thread
 from ..corpus import Corpus
+from ._grouping import Grouping, Share, sort_by_group
 from ._matching import Matches
 
 _TASKS_A_THREAD = 4
@@ -25,7 +26,10 @@ class Neighbours(NamedTuple):
     both_sides: Integers
     in_node: Integers
 
-    def take(self, rows: Integers) -> "Neighbours":
+    def count_in_windows(self) -> Integers:
+        return self.left_only + self.right_only + self.both_sides
+
+    def take(self, rows: Integers | Mask) -> "Neighbours":
         return Neighbours(*(column[rows] for column in self))
 
 
@@ -46,8 +50,9 @@ class Windows:
     ) -> None:
         found, self.sizes = matches.rows, np.array([len(matches.rows)])
         if parts is not None:
-            order, self.sizes = _sort_by_code(parts, n_parts)
-            found = found.take(order, axis=0)
+            sizes = np.bincount(parts + 1, minlength=n_parts + 1)
+            found = found.take(sort_by_group(parts + 1, n_parts + 1)[sizes[0] :], axis=0)
+            self.sizes = sizes[1:]
         self._bounds, self._sides = cumulative_offsets(self.sizes), sides
         self._arguments = corpus.ids, corpus.offsets, found, *sides
         # The last place of a table collects the gaps.
@@ -117,39 +122,25 @@ class Windows:
         return Neighbours(np.zeros_like(words), words, *total.take(words, axis=1))
 
 
-class DocumentGroups:
-    """The documents of a compact corpus by group. `codes` has each one's group, or -1."""
+def count_words_in_groups(
+    corpus: Corpus, grouping: Grouping, groups: Integers, words: Integers, workers: Workers
+) -> Integers:
+    """The count of words[i] in the documents of groups[i]. The groups rise."""
+    counts = np.zeros(len(words), np.int64)
+    word_bounds = np.searchsorted(groups, np.arange(len(grouping) + 1))
+    get_tally = once_per_thread(lambda: np.zeros(len(corpus.vocabulary) + 1, np.int64))
 
-    def __init__(self, corpus: Corpus, codes: Integers, n_groups: int) -> None:
-        self._corpus = corpus
-        self._documents, sizes = _sort_by_code(codes, n_groups)
-        self._bounds = cumulative_offsets(sizes)
+    def count(share: Share) -> tuple[slice, Integers]:
+        bounds = word_bounds[share.first_group :][: len(share.bounds)]
+        rows = slice(bounds[0], bounds[-1])
+        documents = corpus.ids, corpus.offsets, share.documents, share.bounds
+        wanted = words[rows], bounds - bounds[0]
+        return rows, kernel.count_given_words(*documents, *wanted, get_tally(), workers.stop)
 
-    def count_words(
-        self, groups: Integers, words: Integers, workers: Workers
-    ) -> tuple[Integers, Integers]:
-        """For rows of a group and a word, by group: the word's count there, and all its tokens."""
-        corpus, bounds = self._corpus, self._bounds
-        counts, n_tokens = np.zeros(len(words), np.int64), np.zeros(len(bounds) - 1, np.int64)
-        documents = corpus.ids, corpus.offsets, self._documents, bounds
-        rows = words, np.searchsorted(groups, np.arange(len(bounds)))
-        get_tally = once_per_thread(lambda: np.zeros(len(corpus.vocabulary) + 1, np.int64))
-
-        def count(some: tuple[int, int]) -> None:
-            kernel.count_words_in_groups(
-                *documents, *some, *rows, get_tally(), counts, n_tokens, workers.stop
-            )
-
-        workers.run(count, _plan_tasks(bounds, workers))
-        return counts, n_tokens[groups]
-
-
-def _sort_by_code(codes: Integers, n_codes: int) -> tuple[Integers, Integers]:
-    """The places of the codes that are not -1, by code, and the number of each code."""
-    sizes = np.bincount(codes + 1, minlength=n_codes + 1)
-    # NumPy sorts 16-bit keys by radix.
-    keys = codes.astype(np.int16) if n_codes < 2**15 else codes
-    return np.argsort(keys, kind="stable")[sizes[0] :], sizes[1:]
+    size = len(corpus.ids) // (_TASKS_A_THREAD * workers.count) + 1
+    for rows, found in workers.map(count, grouping.split_documents(size)):
+        counts[rows] += found
+    return counts
 
 
 def _plan_tasks(bounds: Integers, workers: Workers) -> list[tuple[int, int]]:

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 from .._util import checks
 from .._util.errors import Message, Option
 from ._query_parser import parse_query
+from ._query_tree import list_layers
 
 
 class Pattern:
@@ -56,6 +57,11 @@ def pattern(query: str | Pattern) -> Pattern:
            1         0        take that into account
     """
     return parse_pattern(query, "query")
+
+
+def needs_stored_layers(pattern: Pattern) -> bool:
+    """Whether it asks for a layer that a corpus has only if it was read with `layers`."""
+    return bool(list_layers(pattern._tree) - {"word", "tag"})
 
 
 def parse_pattern(value: object, name: str) -> Pattern:

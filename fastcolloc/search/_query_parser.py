@@ -15,6 +15,7 @@ from contextlib import contextmanager
 from typing import NoReturn, TypeVar
 
 from .._util import display
+from .._util.errors import QueryError
 from ._query_tree import (
     ANY_TOKEN,
     AllOf,
@@ -260,7 +261,7 @@ class _Parser:
         first, last = max(place - _CHARACTERS_SHOWN, 0), place + _CHARACTERS_SHOWN
         before = "…" * (first > 0) + _flatten(self._text[first:place])
         after = _flatten(self._text[place:last]) + "…" * (last < len(self._text))
-        raise ValueError(
+        raise QueryError(
             f"query, character {place + 1}: {display.printable(reason)}\n"
             f"  {before}{after}\n  {' ' * display.width(before)}^"
         ) from None

@@ -106,6 +106,14 @@ def list_last_conditions(query: Query) -> list[Condition]:
     return [query]
 
 
+def list_layers(query: Query) -> set[str]:
+    """The names of the layers that the query asks about."""
+    if isinstance(query, Comparison):
+        return {query.layer}
+    parts = [query.part] if isinstance(query, Repeat) else query.parts
+    return {layer for part in parts for layer in list_layers(part)}
+
+
 def list_steps(query: Query) -> list[Query]:
     """The same query as a flat series, in which as many parts as possible are single tokens."""
     if isinstance(query, Series):

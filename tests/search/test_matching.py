@@ -2,6 +2,7 @@
 
 import pickle
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 from support import block_sizes, split, tiny_blocks, workers
 
 import fastcolloc as fc
+from fastcolloc.corpus import Layer, get_contents, make_corpus
+from fastcolloc.encoding import spell_tokens
 
 pytestmark = pytest.mark.filterwarnings("ignore:pattern")
 
@@ -30,6 +33,13 @@ CONDITIONS = {
     '[word="a" | tag="V" & word="b"]': "[aB]",
     '[!(word="a" | tag="V")]': "b",
 }
+LAYER_CONDITIONS = {
+    '[lemma="x"]': "[aB]",
+    '[lemma!="x"]': "[bc]",
+    '[lemma="x|y" & word="b"]': "[bB]",
+    '[lemma="y" | tag="V" & !lemma="x"]': "[bc]",
+    '[!(lemma="x" & word="b") & (lemma!="y" | word="c")]': "[ac]",
+}
 REPEATS = ["?", "*", "+", "{0}", "{2}", "{0,2}", "{1,3}", "{2,}", "{,2}"]
 
 
@@ -46,13 +56,21 @@ def combine(parts):
 
 
 # A bracket keeps two strings apart, since a doubled quotation mark is part of a string.
-atoms = st.sampled_from([(f"({query})", twin) for query, twin in CONDITIONS.items()])
-queries = st.recursive(atoms, combine, max_leaves=6)
+def make_queries(conditions):
+    atoms = st.sampled_from([(f"({query})", twin) for query, twin in conditions.items()])
+    return st.recursive(atoms, combine, max_leaves=6)
+
+
+queries, layer_queries = make_queries(CONDITIONS), make_queries(CONDITIONS | LAYER_CONDITIONS)
 texts = st.lists(st.text("aaabbBc.", max_size=9), max_size=5).map(lambda some: ["aB", *some])
 
 
 def encode(texts):
-    return fc.Corpus.from_tokens([[TOKENS[letter] for letter in text] for text in texts])
+    """With a layer "lemma", in which c has no value."""
+    corpus = fc.Corpus.from_tokens([[TOKENS[letter] for letter in text] for text in texts])
+    lemmas = [{"a": 0, "B": 0, "b": 1}.get(letter, -1) for letter in "".join(texts)]
+    layer = Layer(np.array(lemmas, np.int32), spell_tokens(["x", "y"])[0])
+    return make_corpus(replace(get_contents(corpus), layers={"lemma": layer}))
 
 
 def match_by_brute_force(twin, texts):
@@ -76,7 +94,7 @@ def spell(text, query):
 
 
 @settings(max_examples=4 * settings().max_examples)
-@given(queries, texts, block_sizes, workers, st.none() | st.integers(0, 3))
+@given(layer_queries, texts, block_sizes, workers, st.none() | st.integers(0, 3))
 def test_matches_agree_with_re(query, texts, size, workers, top):
     corpus = encode(texts)
     with tiny_blocks(size):
@@ -183,6 +201,11 @@ def test_a_regex_matches_a_whole_value(query, expected):
 def test_a_condition_that_nothing_meets_is_explained(query, message):
     with pytest.warns(UserWarning, match=message):
         assert len(fc.concordance([[("take", "VB"), ("care", "NN")]], fc.pattern(query))) == 0
+
+
+def test_an_unknown_layer_is_told_with_those_there_are():
+    with pytest.raises(ValueError, match="no layer 'pos'; its layers are 'word', 'tag', 'lemma'"):
+        locate(encode(["aB"]), '[pos="N"]')
 
 
 def test_the_filter_in_collocations_and_for_pairs():

@@ -47,17 +47,4 @@ def locate_neighbours(
     by_distance: Integers,
     stop: Flag,
 ) -> None: ...
-def count_words_in_groups(
-    ids: Ids,
-    offsets: Integers,
-    documents: Integers,
-    bounds: Integers,
-    first: int,
-    last: int,
-    words: Integers,
-    word_bounds: Integers,
-    tally: Integers,
-    counts: Integers,
-    n_tokens: Integers,
-    stop: Flag,
-) -> None: ...
+def count_given_words(ids: Ids, offsets: Integers, documents: Integers, bounds: Integers, words: Integers, word_bounds: Integers, tally: Integers, stop: Flag) -> Integers: ...

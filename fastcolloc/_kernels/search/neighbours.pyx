@@ -18,6 +18,8 @@ import numpy as np
 cdef enum:
     LOOK_AHEAD = 8
     N_PLACES = 4
+    # Between two looks at `stop`.
+    LONGEST_SPAN = 1 << 20
 
 # Where a token lies with respect to the matches: the rows of `tallies`.
 cpdef enum Place:
@@ -51,14 +53,14 @@ cdef inline Window find_window(const Part* part, Py_ssize_t i) noexcept nogil:
     cdef Window window = Window(
         max(match.start - part.left, part.offsets[match.document]), match.start, match.end,
         min(match.end + part.right, part.offsets[match.document + 1]),
-        i > 0 and match[-1].document == match.document,
-        i + 1 < part.n_matches and match[1].document == match.document)
+        i > 0 and part.matches[i - 1].document == match.document,
+        i + 1 < part.n_matches and part.matches[i + 1].document == match.document)
     prefetch(&part.ids[part.matches[min(i + LOOK_AHEAD, part.n_matches - 1)].start])
     if window.has_previous:
-        window.low = max(window.low, match[-1].end)
-        window.start = max(window.start, match[-1].end)
+        window.low = max(window.low, part.matches[i - 1].end)
+        window.start = max(window.start, part.matches[i - 1].end)
     if window.has_next:
-        window.high = max(min(window.high, match[1].start), window.end)
+        window.high = max(min(window.high, part.matches[i + 1].start), window.end)
     return window
 
 
@@ -137,9 +139,10 @@ def list_neighbours(const word_t[::1] ids not None, const position_t[::1] offset
                     if not is_set(&stop[0]):
                         tally_window(&part, i, &tallies[0, 0], n_words)
                 for i in range(part.n_matches):
+                    if is_set(&stop[0]):
+                        break
                     window = find_window(&part, i)
-                    for position in range(window.low, window.low if is_set(&stop[0])
-                                          else window.high):
+                    for position in range(window.low, window.high):
                         word = ids[position]
                         if word >= n_words or not (tallies[0, word] | tallies[1, word]
                                                    | tallies[2, word] | tallies[3, word]):
@@ -200,37 +203,34 @@ def locate_neighbours(const word_t[::1] ids not None, const position_t[::1] offs
                 notes[words[row], 0] = 0
 
 
-def count_words_in_groups(const word_t[::1] ids not None, const position_t[::1] offsets not None,
-                          const int64_t[::1] documents not None, const int64_t[::1] bounds not None,
-                          Py_ssize_t first, Py_ssize_t last, const int64_t[::1] words not None,
-                          const int64_t[::1] word_bounds not None, count_t[::1] tally not None,
-                          count_t[::1] counts not None, count_t[::1] n_tokens not None,
-                          const flag_t[::1] stop not None):
-    """Count given words, and all tokens, in each of the groups [first, last).
+def count_given_words(const word_t[::1] ids not None, const position_t[::1] offsets not None,
+                      const int64_t[::1] documents not None, const int64_t[::1] bounds not None,
+                      const int64_t[::1] words not None, const int64_t[::1] word_bounds not None,
+                      count_t[::1] tally not None, const flag_t[::1] stop not None):
+    """Count given words in each of some groups of documents.
 
     documents : those of group i are documents[bounds[i]:bounds[i + 1]]
     words : (n_rows,). Those of group i are words[word_bounds[i]:word_bounds[i + 1]].
-    tally : (n_words + 1,), written. It is never cleared: a count is by how much it grows.
-    counts : (n_rows,), written
-    n_tokens : (n_groups,), written
+    tally : (n_words + 1,), added to. It is never cleared: a count is by how much it grows.
+
+    Returns the counts, of shape (n_rows,).
     """
     cdef slot_t n_words = tally.shape[0] - 1
     cdef Py_ssize_t group, i, row
     cdef position_t start, end
-    cdef count_t size
+    result = np.zeros(words.shape[0], np.int64)
+    cdef count_t[::1] counts = result
     with nogil:
-        for group in range(first, last):
+        for group in range(bounds.shape[0] - 1):
             if word_bounds[group] == word_bounds[group + 1]:
                 continue
             for row in range(word_bounds[group], word_bounds[group + 1]):
                 counts[row] = -tally[words[row]]
-            size = tally[n_words]
             for i in range(bounds[group], bounds[group + 1]):
                 start, end = offsets[documents[i]], offsets[documents[i] + 1]
-                size += end - start
                 while start < end and not is_set(&stop[0]):
-                    tally_span(&ids[0], start, min(start + (1 << 20), end), &tally[0], n_words)
-                    start += 1 << 20
-            n_tokens[group] = size - tally[n_words]
+                    tally_span(&ids[0], start, min(start + LONGEST_SPAN, end), &tally[0], n_words)
+                    start += LONGEST_SPAN
             for row in range(word_bounds[group], word_bounds[group + 1]):
                 counts[row] += tally[words[row]]
+    return result

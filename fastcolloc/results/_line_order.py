@@ -1,0 +1,99 @@
+"""Sorts and counts the lines of a concordance, without making them."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from .._util import checks
+from .._util.aliases import Array, Ids, Integers
+from .._util.arrays import concatenate_ranges, cumulative_offsets, make_sort_keys, pad_rows
+from .._util.errors import Message, Option
+from .._util.memory import require_room
+from .._util.workers import run_interruptibly
+from ..corpus import Corpus, get_spellings, get_words_in_use
+from ..encoding import Spellings, merge_spellings
+from ._order import order_best_first
+from ._ranking import Ranking, make_ranking
+
+_NEIGHBOUR = re.compile(r"([LR])([1-9][0-9]{0,8})")
+# An id, a marginal and the temporary arrays that make them.
+_BYTES_A_SLOT = 32
+
+
+def order_lines(
+    corpus: Corpus, starts: Integers, ends: Integers, documents: Integers, keys: Sequence[object]
+) -> Integers:
+    """The order of the lines by each key in turn. Lines that tie stay as they were."""
+
+    def rank_lines(key: object) -> Array:
+        if not isinstance(key, str):
+            raise TypeError(
+                f"a key must be a string, as in sort('R1', 'R2'); found {checks.describe(key)}"
+            )
+        if key == "node":
+            ids, lengths = _gather_nodes(corpus, starts, ends)
+            sequences, places = _number_sequences(_rank_words(corpus, ids), lengths)
+            return np.argsort(sequences.argsort())[places]
+        if found := _NEIGHBOUR.fullmatch(key):
+            places = starts - int(found[2]) if found[1] == "L" else ends + int(found[2]) - 1
+            inside = (places >= corpus.offsets[documents]) & (places < corpus.offsets[documents + 1])
+            return _rank_words(corpus, np.where(inside, corpus.ids.take(places, mode="clip"), -1))
+        if key in corpus.meta or (key == "source" and corpus.sources is not None):
+            distinct, places = np.unique(documents, return_inverse=True)
+            values = np.asarray(corpus.meta.get(key, corpus.sources))[distinct]
+            return np.unique(values, return_inverse=True)[1][places]
+        if key == "document":
+            return documents
+        known = ", ".join(map(repr, ["node", "document", *corpus.meta]))
+        raise ValueError(
+            Message(
+                Option("sort"),
+                f": a key is 'L1', 'L2', 'R1', 'R2' and so on, or one of {known}; found {key!r}",
+            )
+        )
+
+    def sort() -> Integers:
+        return np.argsort(make_sort_keys(map(rank_lines, keys)) if keys else starts, kind="stable")
+
+    return run_interruptibly(sort, len(starts))
+
+
+def count_nodes(corpus: Corpus, starts: Integers, ends: Integers) -> Ranking:
+    """A ranking of the sequences of words that the nodes are, by frequency."""
+    ids, lengths = _gather_nodes(corpus, starts, ends)
+    sequences, places = _number_sequences(ids, lengths)
+    counts, lengths = np.bincount(places, minlength=len(sequences)), np.diff(sequences.offsets) // 4
+    require_room(_BYTES_A_SLOT * len(counts) * int(lengths.max(initial=0)))
+    rows = pad_rows(np.frombuffer(sequences.text.tobytes(), ">i4"), lengths, 1)
+    order = order_best_first(counts.astype(float), counts, rows.__getitem__, corpus.vocabulary)
+    rows, counts, in_use = rows[order], counts[order], get_words_in_use(corpus.vocabulary)
+    word_counts = np.append(in_use.vocabulary.counts, 0)[in_use.from_whole(rows)]
+    columns = rows, counts, counts.astype(float), word_counts
+    return make_ranking(corpus.vocabulary, *columns, measure="frequency", total=corpus.n_tokens)
+
+
+def _gather_nodes(corpus: Corpus, starts: Integers, ends: Integers) -> tuple[Ids, Integers]:
+    """The nodes' words, end to end, and how many each has. A phrase's gaps are left out."""
+    ids = corpus.ids[concatenate_ranges(starts, ends - starts)]
+    n_words_before = cumulative_offsets(ids >= 0)[cumulative_offsets(ends - starts)]
+    return ids[ids >= 0], np.diff(n_words_before)
+
+
+def _number_sequences(numbers: Ids, lengths: Integers) -> tuple[Spellings, Ids]:
+    """The distinct sequences of numbers, and the place of each sequence among them.
+
+    As big-endian bytes, sequences of any length can be hashed and sorted like words.
+    """
+    as_words = Spellings(numbers.astype(">i4").view(np.uint8), 4 * cumulative_offsets(lengths))
+    sequences, (places,) = merge_spellings([as_words])
+    return sequences, places
+
+
+def _rank_words(corpus: Corpus, ids: Array) -> Ids:
+    """Each word's place, from 1, in the order of code points; 0 for a gap."""
+    words = np.unique(ids[ids >= 0])
+    order = get_spellings(corpus.vocabulary).take(words).argsort()
+    places = np.zeros(len(corpus.vocabulary) + 1, np.int32)
+    places[words[order]] = np.arange(1, len(words) + 1)
+    return places[ids]
