@@ -20,7 +20,7 @@ LAYERS = [
     {"search"},
     {"counts"},
     {"analysis"},
-    {"plot", "compat", "distributed"},
+    {"plot", "compat", "distributed", "sklearn"},
     {"cli"},
 ]
 LAYER_OF_PACKAGE = {package: index for index, layer in enumerate(LAYERS) for package in layer}
