@@ -4,9 +4,11 @@ import importlib
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from types import ModuleType
 from typing import Any, BinaryIO, TypeAlias
 
 from . import checks
@@ -14,7 +16,16 @@ from . import checks
 PathLike: TypeAlias = str | os.PathLike[str]
 
 # The module for each extension. They are imported when needed: some builds of Python lack one.
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma", ".zst": "zstd"}
+
+
+def import_compression(name: str) -> ModuleType:
+    """One of the modules in COMPRESSIONS."""
+    if name != "zstd":
+        return importlib.import_module(name)
+    if sys.version_info >= (3, 14):
+        return importlib.import_module("compression.zstd")
+    return checks.import_extra("backports.zstd", "zstd")
 
 
 def check_path(name: str, path: object) -> str:
@@ -37,7 +48,7 @@ def choose_compressor(path: str) -> Callable[[Any], Any]:
     """
     if not (compression := split_extensions(path)[1]):
         return lambda piece: piece
-    compress: Callable[..., bytes] = importlib.import_module(COMPRESSIONS[compression]).compress
+    compress: Callable[..., bytes] = import_compression(COMPRESSIONS[compression]).compress
     return partial(compress, compresslevel=6, mtime=0) if compression == ".gz" else compress
 
 
@@ -56,14 +67,14 @@ def write_pieces(path: PathLike, pieces: Iterable[Any]) -> None:
 
 @contextmanager
 def open_output(path: PathLike) -> Iterator[BinaryIO]:
-    """As `replacing`, but what is written is compressed if the name ends with .gz, .bz2 or .xz."""
+    """As `replacing`, but what is written is compressed if the name says so."""
     path = check_path("path", path)
     compression = split_extensions(path)[1]
     with replacing(path) as file:
         if not compression:
             yield file
             return
-        module = importlib.import_module(COMPRESSIONS[compression])
+        module = import_compression(COMPRESSIONS[compression])
         if compression == ".gz":
             # Or gzip would record the draft's name, and take its slowest level.
             compressed = module.GzipFile(os.path.basename(path), "wb", 6, file)

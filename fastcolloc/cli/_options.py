@@ -7,6 +7,7 @@ from typing import Any
 
 from .._util.errors import Option
 from ..analysis import POLICIES
+from ..encoding import CLEANER_NAMES
 from ..readers import FORMATS
 
 READING = (
@@ -16,13 +17,16 @@ READING = (
     "column",
     "header",
     "cells",
+    "sheet",
     "separator",
+    "joiner",
     "quoted",
     "token",
     "tag",
     "tokenizer",
     "lowercase",
     "punctuation",
+    "clean",
     "keep_text",
 )
 RUNNING = ("workers", "progress")
@@ -85,7 +89,9 @@ def reading(parser: ArgumentParser) -> None:
         help="of a table, from 1, or none (infer)",
     )
     add("--cells", choices=("infer", "text", "tokens"), help="what a table's cells hold (infer)")
+    add("--sheet", metavar="NAME", help="of a workbook, or its number from 1 (the first)")
     add("--separator", type=_character, metavar="CHAR", help="between form and tag, or cells")
+    add("--joiner", metavar="CHAR", help="between the morphemes of a tagged token, such as +")
     add("--no-quoted", dest="quoted", action="store_false", help="a table's quotes are only text")
     add("--token", type=_name_or_number, metavar="FIELD", help="form, lemma or a number (form)")
     add(
@@ -101,6 +107,13 @@ def reading(parser: ArgumentParser) -> None:
     )
     add("--lowercase", action=BooleanOptionalAction, help="on for the tokenizer words")
     add("--punctuation", choices=("gap", "drop", "keep"), help="what it becomes (gap)")
+    add(
+        "--clean",
+        type=_words,
+        action="extend",
+        metavar="A,B",
+        help=f"cleaners to apply in turn: {', '.join(CLEANER_NAMES)}",
+    )
     add("--keep-text", action="store_true", help="to show phrases and lines as they were written")
     add("--workers", type=int, metavar="N", help="threads (all cores)")
     add("--progress", action=BooleanOptionalAction, help="on for long work on a terminal")

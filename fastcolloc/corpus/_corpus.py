@@ -16,6 +16,7 @@ from .._util.errors import Message, Option
 from .._util.files import PathLike
 from .._util.workers import Workers
 from ..encoding import (
+    Clean,
     TextOptions,
     Tokenizer,
     Tokens,
@@ -81,8 +82,8 @@ class Corpus(Storable):
         ----------
         documents : iterable of iterables of tokens
             Read once. A token is a str, which is never altered; a (form, tag) pair, spelt
-            `form/TAG`; or None for a gap. A column of pandas, Polars, NumPy or Arrow will do, and
-            a missing value is an empty document.
+            `form/TAG`, for which Kiwi's or spaCy's Token serves; or None for a gap. A column of
+            pandas, Polars, NumPy or Arrow will do, and a missing value is an empty document.
         workers : int, optional
             Threads; all usable cores by default.
         progress : bool, optional
@@ -101,6 +102,7 @@ class Corpus(Storable):
         tokenizer: Tokenizer = "words",
         lowercase: bool | None = None,
         punctuation: str = "gap",
+        clean: Clean = None,
         document: str | None = None,
         keep_text: bool = False,
         layers: bool = False,
@@ -124,6 +126,11 @@ class Corpus(Storable):
         punctuation : "gap", "drop" or "keep"
             A run of punctuation leaves one gap, or nothing, or a token for each mark.
             "whitespace" and callables know no punctuation: all their tokens are kept.
+        clean : str, callable, or a list of these, optional
+            Applied in turn to each text, before it is tokenized or kept. A callable maps a text to
+            a text. "markup" takes out tags and decodes entities; "urls" makes gaps of URLs, e-mail
+            addresses and @handles; "hyphens" joins words broken at a line's end; "underscores"
+            takes them off _italics_; "elisions" splits l'eau into l' and eau.
         document : "sentence", "line" or "paragraph", optional
             Split each text into such documents. `meta["parent"]` numbers the texts.
         keep_text : bool
@@ -142,6 +149,7 @@ class Corpus(Storable):
             workers,
             keep_text=keep_text,
             split=document,
+            clean=clean,
             layers=checks.flag("layers", layers),
         )
         return make_corpus(encode_contents([make_texts_piece(texts)], options, workers, progress))
@@ -160,9 +168,9 @@ class Corpus(Storable):
 
         Parameters
         ----------
-        ids : array of any integer type
+        ids : array of any integer type, or a list of lists
             Dense ids from 0, and -1 for a gap. A contiguous int32 array is not copied, so do not
-            change it afterwards.
+            change it afterwards. Of lists, as a subword tokenizer returns them, each is a document.
         offsets : array of int, optional
             0, then the place where each document ends. By default there is one document.
         separator : int, optional

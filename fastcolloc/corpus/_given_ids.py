@@ -1,5 +1,6 @@
 """A caller's integer ids to the contents of a corpus."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from .._kernels.count.partition import count_words
 from .._util import checks
 from .._util.aliases import Array, Integers
-from .._util.arrays import blocks
-from ..encoding import MemorySink, NumberSpellings, Sink
+from .._util.arrays import blocks, cumulative_offsets
+from ..encoding import MemorySink, NumberSpellings, Sink, is_missing
 from ._contents import Contents, finish_contents
 from ._select import count_ids
 from ._vocabulary import make_vocabulary, parse_word_list
@@ -22,6 +23,13 @@ _NO_ENDS = np.empty(0, np.int64)
 
 def adopt_ids(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sink) -> Contents:
     """Ids that the kernels can read as they are stay where they are, unless bound for a file."""
+    if (documents := _list_documents(ids)) is not None:
+        if offsets is not None or separator is not None:
+            raise ValueError(
+                "ids has a list for each document, so leave out offsets and separator, which are "
+                "for one flat array"
+            )
+        ids, offsets = _join_documents(documents)
     ids = _check_integers("ids", ids)
     if separator is not None:
         separator = checks.integer("separator", separator, -(2**62))
@@ -57,6 +65,30 @@ def adopt_ids(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sin
     elif len(ids) and ids[-1] != separator:
         sink.append(np.empty(0, np.int32), np.array([n_kept]))
     return finish_contents(sink, make_vocabulary(spellings, counts, fixed=True))
+
+
+def _list_documents(ids: Any) -> list[Any] | None:
+    """The lists of ids, if that is what `ids` holds. A matrix is refused later: it may be padded."""
+    if isinstance(ids, list | tuple):
+        is_nested = len(ids) and isinstance(ids[0], Iterable) and np.ndim(ids[0]) != 0
+    else:
+        # A column of pandas, Polars or Arrow, or an array of arrays.
+        ids = np.asarray(ids)
+        is_nested = ids.dtype == object and ids.ndim == 1 and len(ids) and np.ndim(ids[0]) != 0
+    return list(ids) if is_nested else None
+
+
+def _join_documents(documents: list[Any]) -> tuple[Array, Integers]:
+    arrays = [
+        _check_integers(f"document {index:,} of ids", () if is_missing(ids) else ids)
+        for index, ids in enumerate(documents)
+    ]
+    # An unsigned id too large for this would wrap around, and might become a gap.
+    for array in arrays:
+        if array.dtype == np.uint64:
+            _check_range_of_ids(array, None, LARGEST_ID + 1)
+    joined = np.concatenate(arrays, dtype=np.int64, casting="unsafe")
+    return joined, cumulative_offsets(list(map(len, arrays)))
 
 
 def _check_integers(name: str, values: Any) -> Array:

@@ -114,7 +114,7 @@ def read(
     progress : bool, optional
     **options
         Those of `fastcolloc.read`, except `out`, `keep_text`, `layers` and those for metadata. A
-        Dask collection takes `tokenizer`, `lowercase` and `punctuation`.
+        Dask collection takes `tokenizer`, `lowercase`, `punctuation` and `clean`.
     """
     client = _cluster.current_client()
     threads = threads_a_task(workers)
@@ -173,10 +173,11 @@ def _encode_collection(source: Any, options: dict[str, Any]) -> list[Any]:
             "source must be a Dask bag, or one column such as frame['text']; "
             f"found a {type(source).__name__}"
         )
-    if unknown := options.keys() - {"tokenizer", "lowercase", "punctuation", "workers"}:
+    if unknown := options.keys() - {"tokenizer", "lowercase", "punctuation", "clean", "workers"}:
         raise TypeError(f"{min(unknown)}= is for files; source is a Dask {type(source).__name__}")
     get = options.get
-    parse_text_options(get("tokenizer", "words"), get("lowercase"), get("punctuation", "gap"))
+    tokenizer, punctuation = get("tokenizer", "words"), get("punctuation", "gap")
+    parse_text_options(tokenizer, get("lowercase"), punctuation, clean=get("clean"))
     return [task(_shards.encode_values, options)(values) for values in source.to_delayed()]
 
 

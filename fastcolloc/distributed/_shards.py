@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from .._util import checks
+from .._util.errors import Message, Option
 from ..corpus import Corpus, encode_contents, make_corpus
 from ..encoding import is_missing
 from ..readers import File, ReadOptions, find_compression, is_written_token_list, read_piece
@@ -58,6 +59,8 @@ def encode_values(options: dict[str, Any], values: Any) -> Corpus:
                 "dask.config.set({'dataframe.convert-string': False}) before you make the frame"
             )
         return Corpus.from_texts(values, **options, progress=False)
+    if options.get("clean"):
+        raise ValueError(Message(Option("clean", ...), " needs texts, but source holds tokens"))
     return Corpus.from_tokens(values, progress=False)
 
 
@@ -78,4 +81,5 @@ def _estimate_size(file: File) -> int:
 
 def _can_be_split(file: File, options: ReadOptions) -> bool:
     by_line = options.find_format(file) in ("text", "tagged") and options.document == "line"
-    return by_line and options.codec == "utf-8" and not find_compression(file)
+    is_plain = options.codec == "utf-8" and not find_compression(file)
+    return by_line and is_plain and not file.is_download

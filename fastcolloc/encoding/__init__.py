@@ -3,6 +3,7 @@
 from ._analysing import line_batches
 from ._arrow import arrow_text_batch, arrow_text_tasks
 from ._batches import Batches, Task, TextBatch, TokenBatch
+from ._cleaners import CLEANER_NAMES, HTML_BLOCKS, Clean, decode_entities
 from ._cutting import (
     LONGEST_LINE,
     LONGEST_TOKEN,
@@ -12,6 +13,7 @@ from ._cutting import (
     cut_after_line,
     cut_between_characters,
     cut_stream,
+    cut_text,
     find_cut,
     get_block_size,
     long_line_error,
@@ -25,13 +27,23 @@ from ._sinks import FileSink, MemorySink, Sink, open_sink
 from ._spelling_rules import SpellingRules
 from ._spellings import NumberSpellings, Spellings, merge_spellings, number_by_count, read_spellings
 from ._tokenizers import BadTaggedToken, TextOptions, Tokenizer, is_punctuation, parse_text_options
-from ._tokens import check_document, collect_spellings, refuse_text, respell_words, spell_tokens
+from ._tokens import (
+    check_document,
+    collect_spellings,
+    refuse_text,
+    respell_words,
+    spell_tokens,
+    unpack_token,
+)
 
 __all__ = [
+    "CLEANER_NAMES",
+    "HTML_BLOCKS",
     "LONGEST_LINE",
     "LONGEST_TOKEN",
     "BadTaggedToken",
     "Batches",
+    "Clean",
     "Cut",
     "Encoded",
     "FileSink",
@@ -58,6 +70,8 @@ __all__ = [
     "cut_after_line",
     "cut_between_characters",
     "cut_stream",
+    "cut_text",
+    "decode_entities",
     "encode",
     "find_cut",
     "get_block_size",
@@ -77,4 +91,5 @@ __all__ = [
     "respell_text",
     "respell_words",
     "spell_tokens",
+    "unpack_token",
 ]

@@ -91,6 +91,14 @@ def cut_stream(chunks: Iterable[bytes], cut: Cut, longest: int) -> Iterator[Byte
         yield _copy_padded(held, len(held))
 
 
+def cut_text(chunks: Iterable[bytes], options: TextOptions, source: str | None) -> Iterator[Bytes]:
+    """Running text in padded blocks that split no token."""
+    try:
+        yield from cut_stream(chunks, choose_text_cut(options), LONGEST_TOKEN)
+    except NoPlaceToCut as error:
+        raise long_token_error(source, error) from None
+
+
 def long_line_error(name: str, line: int, longest: int) -> FileError:
     return FileError(
         name,

@@ -17,6 +17,7 @@ from .._util.workers import Workers
 from ._advice import warn_of_poor_tokens
 from ._analysing import analyse
 from ._batches import Batches, TextBatch, TokenBatch
+from ._cleaning import clean_piece
 from ._columns import ColumnWriter, TextColumns
 from ._encoders import Encoders
 from ._locating import locate_tokens
@@ -70,7 +71,7 @@ def encode(pieces: Iterable[Piece], options: TextOptions, workers: Workers, sink
     encoders = Encoders(options, sink.open_spool(), workers.stop)
     reading = _Reading(options, encoders, workers)
     workers.begin("Encoding", None)
-    streams = reading.read(pieces)
+    streams = reading.read(clean_piece(piece, options) for piece in pieces)
 
     final_ids: dict[Hashable, Ids] = {None: BREAKS}
     vocabularies = {}

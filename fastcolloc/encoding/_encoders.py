@@ -14,6 +14,7 @@ from .._kernels.text.token_encoder import TokenEncoder
 from .._util.aliases import Bytes, Flag
 from .._util.errors import Message, Option
 from ._batches import TextBatch, TokenBatch
+from ._cleaners import GAP_MARK
 from ._locating import LocatedTokens
 from ._merge_words import MetWords
 from ._pieces import JoinedText
@@ -94,7 +95,8 @@ class Encoders:
             inside_tokens = options.tokenizer != "whitespace"
             padded = mark_parts(padded, options.split, not line_feed, inside_tokens)
         key, scanner = self._get_scanner()
-        stored = scanner.scan(padded, line_feed, self._stop, lambda a: (self._store(a), len(a)))
+        scanned = _reveal_gaps(padded) if options.has_gap_marks else padded
+        stored = scanner.scan(scanned, line_feed, self._stop, lambda a: (self._store(a), len(a)))
         stream = Stream(*stored[0], key, piece)
         if not options.keep_text:
             return stream
@@ -156,6 +158,12 @@ class Encoders:
         if key not in self._token_encoders:
             self._token_encoders[key] = make_token_encoder()
         return key, self._token_encoders[key]
+
+
+def _reveal_gaps(padded: Bytes) -> Bytes:
+    """A copy in which the bytes of each GAP_MARK end a cell, which the scanner makes a gap of."""
+    mark = GAP_MARK.encode()
+    return np.frombuffer(padded.tobytes().replace(mark, b"\xfe" * len(mark)), np.uint8)
 
 
 def _check_size(text: Bytes) -> Bytes:

@@ -19,6 +19,7 @@ from ._inputs import check_text
 from ._kiwi import KiwiAnalyser, prepare_for_kiwi
 from ._pieces import RunningText, Texts
 from ._tokenizers import TextOptions
+from ._tokens import unpack_token
 
 _PART_END_BYTE = b"\xfd"
 
@@ -159,9 +160,8 @@ def _find_tokens(
     )
     lowered, end = lowered.replace("ς", "σ"), 0
     for token in tokens:
-        form = (
-            token[0] if isinstance(token, tuple | list) and token else getattr(token, "form", token)
-        )
+        form = token if isinstance(token, str) else unpack_token(token)
+        form = form[0] if isinstance(form, tuple) else form
         if not isinstance(form, str):
             start = end
             while start < len(text) and text[start].isspace():

@@ -116,11 +116,6 @@ def _split_long_text(
 ) -> Iterator[Callable[[], JoinedText]]:
     parts = blocks(len(text), _cutting.BLOCK_SIZE)
     chunks = (text[part].encode("utf-8", "surrogatepass") for part in parts)
-    cut = _cutting.choose_text_cut(options)
-    try:
-        for padded in _cutting.cut_stream(chunks, cut, _cutting.LONGEST_TOKEN):
-            yield partial(JoinedText, padded)
-    except _cutting.NoPlaceToCut as error:
-        raise _cutting.long_token_error(source, error) from None
+    yield from (partial(JoinedText, block) for block in _cutting.cut_text(chunks, options, source))
     # An empty text adds nothing but the end of the document.
     yield partial(_join_strings, ("",))

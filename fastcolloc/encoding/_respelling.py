@@ -26,7 +26,8 @@ _MEANINGFUL_OR_NOT = re.compile(
 _MAY_BE_MEANINGFUL = re.compile(f"[{_JOINERS}{_FLAG_TAGS}]")
 # Beside the marks, these change with their neighbours: a capital sigma when it is lowered, and the
 # letters that NFC joins to the one before (Hangul's vowels and finals, and two of Kirat Rai).
-_DEPENDS_ON_NEIGHBOURS = re.compile("[\u03a3\u1160-\u11ff\U00016d67\U00016d68]")
+# U+02BC is an apostrophe at the end of an elided word.
+_DEPENDS_ON_NEIGHBOURS = re.compile("[\u02bc\u03a3\u1160-\u11ff\U00016d67\U00016d68]")
 _NEEDS_CONTEXT = -1
 
 

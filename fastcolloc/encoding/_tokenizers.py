@@ -12,6 +12,15 @@ from .._util import checks
 from .._util.aliases import Token
 from .._util.errors import Message, Option
 from .._util.unicode import nfc
+from ._cleaners import (
+    GAP_MARK,
+    LETTER_APOSTROPHE,
+    Clean,
+    Cleaner,
+    parse_clean,
+    remove_addresses,
+    split_elisions_for_words,
+)
 from ._kiwi import KiwiAnalyser, is_kiwi
 from ._respelling import get_character_table, respell_character, respell_text
 from ._tokens import list_record_fields
@@ -19,8 +28,8 @@ from ._tokens import list_record_fields
 _WORD_CHARACTER = re.compile(r"\w")
 _SPACES = re.compile(r"\s+")
 _TREEBANK_BRACKETS = {"-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-"}
-# What follows the first separator in 나/NP+는/JX.
-_JOINED_MORPHEME = re.compile(r"[A-Z]{2,3}\+.")
+# What follows a separator in 나/NP+는/JX, 나/npp+는/jxt and 듣/VV-I+었/EP, but not in a URL.
+_JOINED_MORPHEME = re.compile(r"[A-Z]{2,}[-\w]*\+.|[A-Za-z][-\w]*\+[^A-Za-z0-9]", re.A)
 
 Tokenizer: TypeAlias = str | Callable[[str], Iterable[Token]] | Any
 # Splits each of many texts. What it takes for punctuation may come out as a Break.
@@ -60,6 +69,11 @@ class TextOptions:
     keep_text: bool = False
     split: str | None = None
     layers: bool = False
+    cleaners: tuple[Cleaner, ...] = ()
+
+    @property
+    def has_gap_marks(self) -> bool:
+        return remove_addresses in self.cleaners
 
     @property
     def part_end(self) -> Break:
@@ -93,6 +107,8 @@ class TextOptions:
         def respelt(form: str, word: Token) -> Token | Break:
             if not isinstance(word, tuple):
                 return form
+            if from_kiwi and self.has_gap_marks and not word[0].strip(GAP_MARK):
+                return Break.SEPARATOR
             if finds_punctuation and is_punctuation(word[0]):
                 return Break.PUNCTUATION
             return form, word[1]
@@ -107,6 +123,8 @@ class TextOptions:
         return forms if respelt == joined else respelt.split("\n")
 
     def _respell_text(self, text: str) -> str:
+        if split_elisions_for_words in self.cleaners:
+            text = re.sub(f"(?m){LETTER_APOSTROPHE}$", "'", text)
         return respell_text(text, self.lowercase, self._unifies_variants)
 
 
@@ -119,11 +137,13 @@ def parse_text_options(
     keep_text: bool = False,
     split: str | None = None,
     layers: bool = False,
+    clean: Clean = None,
 ) -> TextOptions:
     """Check the options. `workers` is the number of threads for the tokenizer "kiwi"."""
     checks.choice("punctuation", punctuation, ("gap", "drop", "keep"))
     name = tokenizer if isinstance(tokenizer, str) else None
     lowercase = name == "words" if lowercase is None else checks.flag("lowercase", lowercase)
+    cleaners = parse_clean(clean, name)
     analyser: Analyser | None = None
     if name is not None:
         checks.choice("tokenizer", name, ("words", "whitespace", "characters", "kiwi"))
@@ -133,6 +153,8 @@ def parse_text_options(
         analyser = KiwiAnalyser(tokenizer)
     elif callable(tokenizer):
         analyser = partial(_analyse_with, tokenizer)
+        if remove_addresses in cleaners:
+            analyser = partial(_analyse_between_gaps, analyser)
     elif name is None:
         raise TypeError(
             "tokenizer must be 'words', 'whitespace', 'characters', 'kiwi', a Kiwi or a function "
@@ -155,6 +177,7 @@ def parse_text_options(
         keep_text=checks.flag("keep_text", keep_text),
         split=split,
         layers=layers,
+        cleaners=cleaners,
     )
 
 
@@ -169,6 +192,18 @@ def _analyse_with(function: Any, texts: Iterable[str]) -> Iterator[Iterable[Toke
         yield tokens
 
 
+def _analyse_between_gaps(
+    analyser: Analyser, texts: Iterable[str]
+) -> Iterator[Iterable[Token | Break]]:
+    """A user's tokenizer would drop GAP_MARK, or take it for a word, so it never sees one."""
+    for text in texts:
+        first, *others = text.split(GAP_MARK)
+        tokens = list(next(analyser([first])))
+        for part in analyser(others):
+            tokens += Break.SEPARATOR, *part
+        yield tokens
+
+
 def _form_and_tag(token: str, separator: str) -> tuple[str, str]:
     form, _, tag = token.rpartition(separator)
     if not (form and tag):
@@ -179,8 +214,7 @@ def _form_and_tag(token: str, separator: str) -> tuple[str, str]:
                 Option("separator", ...),
             ),
         )
-    if "+" in form and _JOINED_MORPHEME.match(form.partition(separator)[2]):
-        raise BadTaggedToken(
-            token, "holds several morphemes. Put a space for each '+' between them"
-        )
+    if "+" in form and any(map(_JOINED_MORPHEME.match, form.split(separator)[1:])):
+        advice = Message("holds several morphemes. To split them, give ", Option("joiner", "+"))
+        raise BadTaggedToken(token, advice)
     return form, tag

@@ -2,6 +2,7 @@
 
 import numbers
 import os
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, NoReturn
 
@@ -29,13 +30,28 @@ def respell_words(words: Spellings, *, lowercase: bool) -> Spellings:
     return distinct.take(places)
 
 
+def unpack_token(token: Any) -> Token | None:
+    """The form and tag of a pair, or of Kiwi's or spaCy's Token. None for anything else.
+
+    spaCy's tag is the universal one. Without a tagger its Token is a plain string.
+    """
+    match token:
+        case [str(form), str(tag)]:
+            return form, tag
+    # A library that has not been imported cannot have made the token.
+    if isinstance(token, getattr(sys.modules.get("kiwipiepy"), "Token", ())):
+        return token.form, token.tag
+    if isinstance(token, getattr(sys.modules.get("spacy.tokens"), "Token", ())):
+        return (token.text, token.pos_) if token.pos_ else str(token.text)
+    return None
+
+
 def make_token_encoder(name: str | None = None) -> TokenEncoder:
     """An encoder that explains bad input: in the argument `name`, or else in documents."""
 
     def convert_token(token: object, document: int) -> Token:
-        match token:
-            case [str(form), str(tag)]:
-                return form, tag
+        if (unpacked := unpack_token(token)) is not None:
+            return unpacked
         place = name or f"document {document:,}"
         hint = "; for integer ids use Corpus.from_ids" if checks.is_integer(token) else ""
         raise TypeError(

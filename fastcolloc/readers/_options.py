@@ -1,22 +1,28 @@
 """The options of `read`, checked, and the format that each file has."""
 
+import string
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 
 from .._util import checks
 from .._util.errors import Message, Option
-from ..encoding import TextOptions, Tokenizer, parse_text_options
+from ..encoding import Clean, TextOptions, Tokenizer, parse_text_options
 from ._decode import find_compression, parse_encoding
+from ._misnamed import is_misnamed, warn_of_misnamed
 from ._sources import File
 
 # Each format, and the options that mean something for it.
 FORMATS = {
     "text": ("document", "tokenizer"),
-    "tagged": ("document", "separator"),
+    "tagged": ("document", "separator", "joiner"),
+    "html": ("document", "tokenizer"),
+    "xml": ("document", "tokenizer"),
+    "subtitles": ("document", "tokenizer"),
     "csv": ("column", "header", "cells", "separator", "quoted", "tokenizer"),
     "tsv": ("column", "header", "cells", "separator", "quoted", "tokenizer"),
     "jsonl": ("column", "cells", "tokenizer"),
     "parquet": ("column", "cells", "tokenizer"),
+    "excel": ("column", "header", "cells", "sheet", "tokenizer"),
     "conllu": ("token", "tag"),
     "vertical": ("token", "tag", "separator"),
 }
@@ -36,6 +42,10 @@ _EXTENSIONS = {
     ".conllx": "conllu",
     ".vrt": "vertical",
     ".vert": "vertical",
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "excel"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".xml", ".tei"), "xml"),
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
 }
 
 
@@ -54,9 +64,15 @@ class ReadOptions:
     quoted: bool
     token: str | int
     tag: str | int | None
+    sheet: str | int | None = None
+    joiner: str | None = None
+    # Whether the user named the encoding, which then overrides what HTML or XML declares.
+    names_codec: bool = False
+    # The full names of the files that are not what their extensions say.
+    misnamed: frozenset[str] = frozenset()
 
     def find_format(self, file: File) -> str:
-        return self.format or _infer_format(file, self.columns)
+        return self.format or _infer_format(file, self.columns, self.misnamed)
 
 
 def parse_read_options(
@@ -68,13 +84,16 @@ def parse_read_options(
     column: str | int | Sequence[str] | Sequence[int] | None = None,
     header: int | str | None = "infer",
     cells: str = "infer",
+    sheet: str | int | None = None,
     separator: str | None = None,
+    joiner: str | None = None,
     quoted: bool = True,
     token: str | int = "form",
     tag: str | int | None = "upos",
     tokenizer: Tokenizer = "words",
     lowercase: bool | None = None,
     punctuation: str = "gap",
+    clean: Clean = None,
     keep_text: bool = False,
     workers: int | None = None,
 ) -> ReadOptions:
@@ -90,13 +109,21 @@ def parse_read_options(
     token = _field("token", token, ("form", "lemma"))
     tag = None if tag is None else _field("tag", tag, ("upos", "xpos"))
 
-    formats = {format or _infer_format(file, columns): file for file in reversed(files)}
+    if not (sheet is None or isinstance(sheet, str)):
+        sheet = checks.integer("sheet", sheet, 1)
+    if joiner is not None:
+        _check_joiner(joiner, separator or "/")
+
+    misnamed = frozenset[str]() if format else _find_misnamed(files, columns)
+    formats = {format or _infer_format(file, columns, misnamed): file for file in reversed(files)}
     usable = {option for name in formats for option in FORMATS[name]}
     given = {
         "document": document not in ("line", "sentence"),
         "column": bool(columns),
         "header": header != "infer",
         "cells": cells != "infer",
+        "sheet": sheet is not None,
+        "joiner": joiner is not None,
         "separator": separator is not None,
         "quoted": not checks.flag("quoted", quoted),
         "token": token != "form",
@@ -126,6 +153,9 @@ def parse_read_options(
         raise ValueError(Message(Option("document", document), advice))
     split = document if document == "sentence" else None
     if formats and "tokenizer" not in usable:
+        if clean:
+            advice = f" needs texts, but {files[0].name} is read as tokens. Leave it out"
+            raise ValueError(Message(Option("clean", ...), advice))
         text = TextOptions(
             tokenizer="whitespace",
             lowercase=lowercase is not None and checks.flag("lowercase", lowercase),
@@ -136,11 +166,31 @@ def parse_read_options(
         )
     else:
         text = parse_text_options(
-            tokenizer, lowercase, punctuation, workers, keep_text=keep_text, split=split
+            tokenizer,
+            lowercase,
+            punctuation,
+            workers,
+            keep_text=keep_text,
+            split=split,
+            clean=clean,
         )
     codec = parse_encoding(encoding)
     return ReadOptions(
-        text, format, document, codec, columns, header, cells, separator, quoted, token, tag
+        text,
+        format,
+        document,
+        codec,
+        columns,
+        header,
+        cells,
+        separator,
+        quoted,
+        token,
+        tag,
+        sheet=sheet,
+        joiner=joiner,
+        names_codec=encoding != "utf-8-sig",
+        misnamed=misnamed,
     )
 
 
@@ -174,10 +224,31 @@ def _parse_header(header: object, columns: tuple[str | int, ...]) -> int | str |
     return checks.integer("header", header, 1)
 
 
-def _infer_format(file: File, columns: tuple[str | int, ...]) -> str:
-    extensions = file.extensions[:-1] if find_compression(file) else file.extensions
+def _infer_format(file: File, columns: tuple[str | int, ...], misnamed: Set[str]) -> str:
+    named = None if misnamed and file.full_name in misnamed else _find_named_format(file)
     # Spreadsheets save tab-separated tables as .txt, and standard input has no name.
-    return _EXTENSIONS.get("".join(extensions[-1:]), "csv" if columns else "text")
+    return named or ("csv" if columns else "text")
+
+
+def _find_named_format(file: File) -> str | None:
+    extensions = file.extensions[:-1] if find_compression(file) else file.extensions
+    return _EXTENSIONS.get("".join(extensions[-1:]), "html" if file.is_web_page else None)
+
+
+def _find_misnamed(files: Sequence[File], columns: tuple[str | int, ...]) -> frozenset[str]:
+    found: dict[str, list[File]] = {}
+    for file in files:
+        if (named := _find_named_format(file)) and is_misnamed(file, named):
+            found.setdefault(named, []).append(file)
+    for named, some in found.items():
+        warn_of_misnamed(some, named, "csv" if columns else "text")
+    return frozenset(file.full_name for some in found.values() for file in some)
+
+
+def _check_joiner(joiner: object, separator: str) -> None:
+    if not (isinstance(joiner, str) and joiner in set(string.punctuation) - set(separator)):
+        advice = " must be one mark of ASCII, such as '+', and not the separator; found "
+        raise ValueError(Message(Option("joiner"), advice, checks.describe(joiner)))
 
 
 def _field(name: str, value: object, known: Sequence[str]) -> str | int:

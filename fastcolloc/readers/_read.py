@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import IO, TypeAlias
 
 from .._util.files import PathLike
 from ..corpus import Corpus, encode_contents, make_corpus
-from ..encoding import BadTaggedToken, Piece, Tokenizer
-from . import _conllu, _csv, _json, _parquet, _text, _vertical
+from ..encoding import BadTaggedToken, Clean, Piece, Tokenizer
+from . import _conllu, _csv, _excel, _html, _json, _parquet, _subtitles, _text, _vertical, _xml
 from ._options import ReadOptions, parse_read_options
 from ._sources import File, list_files
 
@@ -16,6 +17,10 @@ Source: TypeAlias = PathLike | IO[bytes]
 _READERS: dict[str, Callable[[File, ReadOptions], Piece]] = {
     "text": _text.read_piece,
     "tagged": _text.read_piece,
+    "html": partial(_text.read_extracted_text, _html.extract_text),
+    "xml": partial(_text.read_extracted_text, _xml.extract_text),
+    "subtitles": partial(_text.read_extracted_text, _subtitles.extract_text),
+    "excel": _excel.read_piece,
     "csv": _csv.read_piece,
     "tsv": _csv.read_piece,
     "jsonl": _json.read_piece,
@@ -34,13 +39,16 @@ def read(
     column: str | int | Sequence[str] | Sequence[int] | None = None,
     header: int | str | None = "infer",
     cells: str = "infer",
+    sheet: str | int | None = None,
     separator: str | None = None,
+    joiner: str | None = None,
     quoted: bool = True,
     token: str | int = "form",
     tag: str | int | None = "upos",
     tokenizer: Tokenizer = "words",
     lowercase: bool | None = None,
     punctuation: str = "gap",
+    clean: Clean = None,
     keep_text: bool = False,
     out: PathLike | None = None,
     workers: int | None = None,
@@ -52,17 +60,19 @@ def read(
     ----------
     source : path, folder, glob, URL, "-", binary file, or a list of these
         A folder is read with its subfolders, in sorted order, without hidden files. A URL is
-        anything that fsspec opens, and "-" is standard input. A name that ends with .gz, .bz2 or
-        .xz is decompressed.
+        anything that fsspec opens, and "-" is standard input. A name that ends with .gz, .bz2,
+        .xz or .zst is decompressed.
     format : str, optional
-        "text", "tagged", "csv", "tsv", "jsonl", "parquet", "conllu" or "vertical". By default
-        the extension tells, and any other file is text or, given a `column`, CSV.
+        "text", "tagged", "html", "xml", "subtitles", "csv", "tsv", "jsonl", "parquet", "excel",
+        "conllu" or "vertical". By default the extension tells, and any other file is text or,
+        given a `column`, CSV.
     document : "line", "sentence", "paragraph" or "file"
         What a document is, in text and tagged text. Except with "line", a line break is white
         space, and in a file a blank line is a gap. Hard-wrapped books want one of the others.
         "sentence" also splits a table's texts; `meta["parent"]` numbers the paragraphs or rows.
+        A block of HTML or XML is a line and a paragraph; a subtitle is a line.
     encoding : str
-        Such as "cp949" or "utf-16". It is never guessed.
+        Such as "cp949" or "utf-16". It is never guessed, but HTML and XML may declare theirs.
     column : str, int, or a list of either
         The column of a table that holds texts or token lists, whatever its case and spaces.
         Each record is a document, with a gap between several columns. "meta.text" is a nested
@@ -72,10 +82,14 @@ def read(
         the first row that has the column's name.
     cells : "infer", "text" or "tokens"
         Whether a table's cells hold texts or token lists. By default the first one tells.
+    sheet : str or int, optional
+        A workbook's sheet, by its name or its number from 1. By default the first that has cells.
     separator : str, optional
         Between a form and its tag, "/" by default; or between the cells of CSV and TSV, by
         default whichever of comma, semicolon and tab the header has. In a vertical file, " "
         divides columns at spaces.
+    joiner : str, optional
+        Between the morphemes of a token in tagged text: "+" for 나/NP+는/JX.
     quoted : bool
         False for CSV or TSV in which a double quote is an ordinary character.
     token : "form", "lemma" or int
@@ -83,7 +97,7 @@ def read(
         The fields of CoNLL-U and vertical files to read. In a vertical file, give columns'
         numbers, from 1; the names stand for the order word, tag, lemma, unless the file declares
         another.
-    tokenizer, lowercase, punctuation
+    tokenizer, lowercase, punctuation, clean
         As in `Corpus.from_texts`. Tagged text, CoNLL-U and vertical files need no tokenizer, and
         keep their case by default. Token lists in a table are never altered.
     keep_text : bool
@@ -110,13 +124,16 @@ def read(
         column=column,
         header=header,
         cells=cells,
+        sheet=sheet,
         separator=separator,
+        joiner=joiner,
         quoted=quoted,
         token=token,
         tag=tag,
         tokenizer=tokenizer,
         lowercase=lowercase,
         punctuation=punctuation,
+        clean=clean,
         keep_text=keep_text,
         workers=workers,
     )

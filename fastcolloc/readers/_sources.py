@@ -14,8 +14,11 @@ from typing import IO, Any
 
 from .._util import checks
 from .._util.errors import FileError
+from . import _http
 
 _WILDCARD = re.compile(r"[*?[]")
+# What Spark and Hadoop leave beside the parts of a dataset, whatever its format.
+_MARKER = re.compile(r"_(SUCCESS|temporary|(common_)?metadata|(started|committed)_\w+)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class File:
     """A local path, a `path` on an fsspec `filesystem`, or a `stream` that its owner closes.
 
     With a `span` of bytes, it stands for only the lines that start there. That is for plain UTF-8.
+    A server may have said that it is a web page, and may give it only as a whole download.
     """
 
     name: str
@@ -30,11 +34,15 @@ class File:
     path: str = ""
     stream: IO[bytes] | None = None
     span: tuple[int, int] | None = None
+    is_web_page: bool = False
+    is_download: bool = False
 
     def open(self) -> AbstractContextManager[IO[bytes]]:
         """The bytes as they are stored."""
         if self.stream is not None:
             return nullcontext(self.stream)
+        if self.is_download:
+            return _http.open_download(self.filesystem, self.path)
         if self.filesystem is not None:
             return self.filesystem.open(self.path, "rb")  # type: ignore[no-any-return]
         return open(self.name, "rb")
@@ -43,9 +51,14 @@ class File:
     def extensions(self) -> list[str]:
         """In lower case, with their dots."""
         path = self.path or self.name
-        if path.startswith(("http://", "https://")):
+        if _http.is_http(path):
             path = re.split("[?#]", path)[0]
         return PurePath(path.lower()).suffixes
+
+    @property
+    def full_name(self) -> str:
+        """A name that means the same on a cluster's workers."""
+        return self.name if self.filesystem is not None else os.path.abspath(self.name)
 
     @property
     def can_be_read_again(self) -> bool:
@@ -111,7 +124,7 @@ def _list_files_of_one_source(source: Any) -> list[File]:
         )
     name = os.fsdecode(source)
     if os.path.exists(name):
-        files = _local([name])
+        files = _local([name], name)
     elif "://" in name or "::" in name:
         files = _remote(name)
     else:
@@ -119,7 +132,7 @@ def _list_files_of_one_source(source: Any) -> list[File]:
         found = [path] if os.path.exists(path) else glob.glob(path, recursive=True)
         if not found:
             raise _missing(name)
-        files = _local(found)
+        files = _local(found, path if found == [path] else _find_root(path))
     if not files:
         raise FileNotFoundError(f"source {name!r} holds no files, or only hidden ones")
     return files
@@ -133,9 +146,25 @@ def _missing(name: str) -> FileNotFoundError:
     return FileNotFoundError(f"{shown} does not exist. Check the path{hint}")
 
 
-def _local(paths: list[str]) -> list[File]:
+def _find_root(pattern: str) -> str:
+    """The folder in which a glob starts to match."""
+    return os.path.dirname(_WILDCARD.split(pattern)[0])
+
+
+def _leave_out_markers(names: Iterable[str], root: str) -> list[str]:
+    """Beside Parquet parts, every name that starts with an underscore is one, as for pyarrow."""
+    marked = {
+        name: [part for part in PurePath(name.removeprefix(root)).parts if part.startswith("_")]
+        for name in names
+    }
+    if any(name.lower().endswith((".parquet", ".pq")) and not marked[name] for name in marked):
+        return [name for name, parts in marked.items() if not parts]
+    return [name for name, parts in marked.items() if not any(map(_MARKER.fullmatch, parts))]
+
+
+def _local(paths: list[str], root: str) -> list[File]:
     # A set, because `**` matches a folder and its files too.
-    names = {name for path in paths for name in _walk(path, ())}
+    names = _leave_out_markers({name for path in paths for name in _walk(path, ())}, root)
     return [File(name) for name in sorted(names, key=lambda name: PurePath(name).parts)]
 
 
@@ -157,12 +186,18 @@ def _is_hidden(entry: os.DirEntry[str]) -> bool:
 def _remote(url: str) -> list[File]:
     from fsspec.core import url_to_fs
 
+    is_http = _http.is_http(url)
     try:
-        filesystem, path = url_to_fs(url)
+        filesystem, path = url_to_fs(url, **(_http.make_client_options() if is_http else {}))
     except ValueError as error:
         raise ValueError(f"{url!r} is no file, and no URL that fsspec opens: {error}") from error
     if filesystem.isfile(path):
-        return [File(url, filesystem, path)]
+        if not is_http:
+            return [File(url, filesystem, path)]
+        is_page = filesystem.info(path).get("mimetype") == "text/html"
+        if not (is_page and _http.lists_folder(filesystem, path)):
+            is_download = not _http.serves_ranges(filesystem, path)
+            return [File(url, filesystem, path, is_web_page=is_page, is_download=is_download)]
     if filesystem.isdir(path):
         root, found = path, filesystem.find(path)
     else:
@@ -176,8 +211,19 @@ def _remote(url: str) -> list[File]:
             for name in (filesystem.find(match) if details["type"] == "directory" else [match])
         }
     _, chained, outer = url.partition("::")
+    # A listing on the web also has links that sort it, which end with a query.
+    shown = [
+        name
+        for name in _leave_out_markers(found, root)
+        if "/." not in "/" + name.removeprefix(root) and not (is_http and "?" in name)
+    ]
+    is_download = is_http and bool(shown) and not _http.serves_ranges(filesystem, shown[0])
     return [
-        File(filesystem.unstrip_protocol(name) + chained + outer, filesystem, name)
-        for name in sorted(found, key=lambda name: PurePosixPath(name).parts)
-        if "/." not in "/" + name.removeprefix(root)
+        File(
+            filesystem.unstrip_protocol(name) + chained + outer,
+            filesystem,
+            name,
+            is_download=is_download,
+        )
+        for name in sorted(shown, key=lambda name: PurePosixPath(name).parts)
     ]

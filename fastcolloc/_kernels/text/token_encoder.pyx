@@ -36,8 +36,8 @@ cdef class TokenEncoder:
 
     The two callbacks deal with everything else. `as_tokens(document, index)` is given each
     document that is no list and returns its tokens; `as_token(token, index)` is given each
-    token of another kind and returns a pair. `index` is the document's. A TaggedWord is a pair
-    too, unless `reads_tags` is false.
+    token of another kind and returns a pair or a string. `index` is the document's. A TaggedWord
+    is a pair too, unless `reads_tags` is false.
     """
 
     cdef readonly WordTable words
@@ -160,7 +160,11 @@ cdef class TokenEncoder:
             form, tag = <tuple>token
             if isinstance(form, str) and isinstance(tag, str):
                 return self.put_pair(form, tag)
-        form, tag = self.as_token(token, self.n_documents)
+        token = self.as_token(token, self.n_documents)
+        if isinstance(token, str):
+            append_text(&self.text, token)
+            return self.put_span(start, self.text.size, 0)
+        form, tag = token
         return self.put_pair(form, tag)
 
     cdef int put_pair(self, form, tag) except -1:

@@ -1,0 +1,3 @@
+from ..._util.aliases import Bytes
+
+def split_morphemes(text: Bytes, separator: bytes, joiner: int) -> None: ...
