@@ -22,6 +22,7 @@ from .analysis import (
     frequencies,
     keywords,
     phrases,
+    sketch,
     trends,
 )
 from .corpus import Corpus, Vocabulary
@@ -30,6 +31,7 @@ from .counts import (
     NgramCounts,
     PairCounter,
     PairCounts,
+    count_dependencies,
     count_ngrams,
     count_pairs,
 )
@@ -39,7 +41,7 @@ from .search import pattern
 from .storage import load, save
 from .storage import publish as _publish
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Corpus",
@@ -57,6 +59,7 @@ __all__ = [
     "collocations",
     "compare",
     "concordance",
+    "count_dependencies",
     "count_ngrams",
     "count_pairs",
     "embed",
@@ -69,6 +72,7 @@ __all__ = [
     "plot",
     "read",
     "save",
+    "sketch",
     "trends",
 ]
 

@@ -1,5 +1,6 @@
 """What people do with counts."""
 
+from . import _evidence  # noqa: F401 (it registers itself with the pages)
 from ._association import association
 from ._branching import branching_entropy
 from ._by_group import check_groups
@@ -13,7 +14,8 @@ from ._keyness import UNITS
 from ._keyword_in_context import concordance
 from ._keywords import check_keywords, keywords
 from ._merger import POLICIES, PhraseMerger
-from ._trends import SIDES, check_trends, compute_curves, trends
+from ._sketch import check_sketch, sketch
+from ._trends import SIDES, check_trends, trends
 from ._vectors import check_embedding, embed
 
 __all__ = [
@@ -30,16 +32,17 @@ __all__ = [
     "check_groups",
     "check_keywords",
     "check_phrases",
+    "check_sketch",
     "check_trends",
     "coherence",
     "collocates",
     "collocations",
     "compare",
-    "compute_curves",
     "concordance",
     "embed",
     "frequencies",
     "keywords",
     "phrases",
+    "sketch",
     "trends",
 ]

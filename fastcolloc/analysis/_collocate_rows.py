@@ -85,7 +85,11 @@ class CollocateRanker:
             for column in (counts, near.in_node)
         )
         near, extra = self._filter(near.take(counts >= options.min_count), windows)
-        counts, parts, ids = near.count_in_windows(), near.parts, near.words[:, None].astype(np.int32)
+        counts, parts, ids = (
+            near.count_in_windows(),
+            near.parts,
+            near.words[:, None].astype(np.int32),
+        )
         if self.grouping is None:
             word_counts = self._compact.vocabulary.counts[near.words]
             totals = self.corpus.n_tokens - node_tokens

@@ -22,7 +22,7 @@ from ..results import (
 )
 from ..scoring import MeasureLike, log_of_base, resolve_measure
 from ..search import Matches, NodeLike, Pattern, find_node, spell_node
-from ._by_group import By, Every, find_groups, refuse_every_without_by, remember_groups
+from ._by_group import By, Every, check_groups, find_groups, remember_groups
 from ._collocate_rows import CollocateOptions, CollocateRanker
 
 _DEEPEST = 5
@@ -97,7 +97,7 @@ def collocates(
     1  strong      3     2      1              7  14.000000
     """
     options = check_collocates(window, measure, min_count, top, base, min_df, positions, depth)
-    refuse_every_without_by(by, every)
+    check_groups(by, every)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
     words = WordFilter(corpus.vocabulary, [1], stopwords, include, exclude, tags)
     groups, grouping = (None, None) if by is None else find_groups(corpus, by, every, workers)

@@ -1,16 +1,20 @@
 """Finds the phrases of a corpus in one call."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from .._util import checks
 from .._util.aliases import Documents
+from .._util.arrays import cumulative_offsets
 from .._util.errors import Message, Option
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers
 from ..corpus import Corpus, compact_corpus
 from ..counts import (
+    NgramCounts,
     NgramOptions,
+    SeparateGroups,
     WordFilter,
     Words,
     apply_filter,
@@ -19,6 +23,9 @@ from ..counts import (
     rank_rows,
 )
 from ..results import Ranking, check_limits
+from ..search import PatternLike, add_spellings
+from ._by_group import By, Every, ScoredBatch, check_groups, filter_batch, rank_each_group
+from ._names import NameFilter
 from ._phrase_score import MEASURE, PhraseScorer
 from ._phrase_sweep import ContextSweeper, Parts
 
@@ -30,11 +37,15 @@ def phrases(
     min_count: int = 5,
     min_df: int = 1,
     top: int | None = None,
+    names: bool = True,
     min_score: float | None = None,
+    by: By | None = None,
+    every: Every = None,
     stopwords: Words | None = None,
     include: Words | None = None,
     exclude: Words | None = None,
     tags: Iterable[str] | None = None,
+    pattern: PatternLike | None = None,
     maximal: bool = False,
     workers: int | None = None,
     progress: bool | None = None,
@@ -60,7 +71,12 @@ def phrases(
         One length, or an inclusive range, from 2 to 16.
     top, min_score
         As in `NgramCounts.rank`. Either saves time.
-    stopwords, include, exclude, tags, maximal
+    names : bool
+        False leaves out the rows that are written with a capital on each word, or whose words are
+        all tagged as proper nouns. It needs a corpus with text or tags.
+    by, every
+        As in `collocations`: each group is scored as a corpus of its own.
+    stopwords, include, exclude, tags, pattern, maximal
         As in `NgramCounts.filter`. No filter changes a score.
 
     Examples
@@ -70,24 +86,45 @@ def phrases(
     ('salt', 'and', 'pepper')
     """
     lengths = check_phrases(n, min_count, min_df, top, min_score)
-    maximal = checks.flag("maximal", maximal)
+    maximal, names = checks.flag("maximal", maximal), checks.flag("names", names)
+    check_groups(by, every)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
-    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags)
+    words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
+    name_filter = None if names else NameFilter(corpus)
     running: dict[str, Any] = {"workers": workers, "progress": progress, "memory": memory}
-    frequent = count_ngrams(corpus, (2, lengths[-1]), min_count=min_count, min_df=min_df, **running)
-    candidates = apply_filter(frequent.filter(n=n), words, maximal)
-    compact = compact_corpus(corpus)
-    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
-    with Workers(workers, progress, len(corpus.ids)) as threads:
-        parts = Parts.make_single(compact)
-        bigrams = count_ngrams(compact, 2, min_count=2, **running)
-        sweeper = ContextSweeper(compact, bigrams, parts, threads, budget)
-        del bigrams
-        scorer = PhraseScorer(candidates, lengths, frequent, sweeper, parts, threads, budget)
+    count = partial(count_ngrams, n=(2, lengths[-1]), min_count=min_count, min_df=min_df, **running)
+
+    def score_batch(batch: SeparateGroups, memory: int) -> ScoredBatch:
+        frequent = count(batch.corpus, memory=memory)
+        candidates = filter_batch(frequent.filter(n=n), batch, lengths, words, maximal)
+        parts = Parts(cumulative_offsets(batch.tokens), batch.word_groups)
+        with Workers(workers, progress, len(batch.corpus.ids)) as threads:
+            scorer = _make_scorer(
+                batch.corpus, parts, candidates, frequent, lengths, threads, memory
+            )
+            scorer.score_best(None, min_score)
+        return ScoredBatch(candidates, scorer.scores, scorer.terms)
+
+    def rank_groups(by: By, top: int | None) -> Ranking:
+        # Rare words must stay: they are neighbours, and they fill the blocks of `spread`.
+        limits: dict[str, Any] = {"least_word_count": 1, "top": top, "min_score": min_score}
+        return rank_each_group(corpus, by, every, score_batch, measure=MEASURE, **limits, **running)
+
+    def rank_whole(top: int | None) -> Ranking:
         scorer.score_best(top, min_score)
-    best = order_rows(candidates, scorer.scores, top, min_score)
-    terms = {name: values[best] for name, values in scorer.terms.items()}
-    return rank_rows(candidates, best, scorer.scores, MEASURE, terms)
+        best = order_rows(candidates, scorer.scores, top, min_score, workers=workers)
+        terms = {name: values[best] for name, values in scorer.terms.items()}
+        ranking = rank_rows(candidates, best, scorer.scores, MEASURE, terms, workers=workers)
+        return add_spellings(ranking, corpus, **running)
+
+    with Workers(workers, progress, len(corpus.ids)) as threads:
+        if by is None:
+            frequent, compact = count(corpus), compact_corpus(corpus)
+            candidates = apply_filter(frequent.filter(n=n), words, maximal)
+            parts = Parts.make_single(compact)
+            scorer = _make_scorer(compact, parts, candidates, frequent, lengths, threads, memory)
+        rank = rank_whole if by is None else partial(rank_groups, by)
+        return rank(top) if name_filter is None else name_filter.rank_others(rank, top)
 
 
 def check_phrases(
@@ -105,3 +142,20 @@ def check_phrases(
         )
     check_limits(top, min_score)
     return lengths
+
+
+def _make_scorer(
+    corpus: Corpus,
+    parts: Parts,
+    candidates: NgramCounts,
+    frequent: NgramCounts,
+    lengths: range,
+    workers: Workers,
+    memory: int | str | None,
+) -> PhraseScorer:
+    budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
+    bigrams = count_ngrams(
+        corpus, 2, min_count=2, workers=workers.count, progress=False, memory=memory
+    )
+    sweeper = ContextSweeper(corpus, bigrams, parts, workers, budget)
+    return PhraseScorer(candidates, lengths, frequent, sweeper, parts, workers, budget)

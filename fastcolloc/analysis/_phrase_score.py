@@ -70,7 +70,7 @@ class PhraseScorer:
             return
         if top is not None and (n_first := _CANDIDATES_A_PLACE * top) < len(self.scores) // 4:
             first = np.sort(np.argpartition(self.scores, -n_first)[-n_first:])
-            self._sweep(first)
+            self._sweep(first[~self._is_swept[first]])
             least = max(least, np.partition(self.scores[first], -top)[-top])
         self._sweep(np.flatnonzero((self.scores >= least) & ~self._is_swept))
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from .. import analysis
 from . import _options, _output
-from ._counting import FilterOptions
+from ._counting import read_filters
 from ._node import declare_node, explain_absence, load_corpus_and_node
 from ._options import GROUPING, RUNNING, flag, given
 
@@ -17,9 +17,9 @@ def collocates(args: Namespace) -> None:
     options = given(args, *_SCORING, min_count=3)
     analysis.check_collocates(**options)
     analysis.check_groups(**given(args, *GROUPING))
-    filters = FilterOptions(args)
+    filters = read_filters(args)
     corpus, node = load_corpus_and_node(args)
-    options |= filters.resolve(corpus) | given(args, *GROUPING, *RUNNING)
+    options |= filters | given(args, *GROUPING, *RUNNING)
     ranking = analysis.collocates(corpus, node, **options)
     if not len(ranking) and options.get("top") != 0:
         limits = given(args, "min_df", "stopwords", "include", "exclude", "tags")
@@ -30,7 +30,7 @@ def collocates(args: Namespace) -> None:
             else f"no collocates: none occurs {options['min_count']:,} times near {str(node)!r}"
             f"{passing}. Lower --min-count, or widen --window"
         )
-    _output.write_ranking(ranking, args)
+    _output.write_ranking(ranking, args, corpus)
 
 
 def _declare_scoring(parser: ArgumentParser) -> None:
@@ -50,7 +50,7 @@ ARGUMENTS = [
     _declare_scoring,
     _options.word_filters,
     _options.groups(),
-    _options.output(f"a file, by its extension: {', '.join(_output.RANKING_FILES)}"),
+    _output.declare_ranking_output,
     _options.picture,
     _options.reading,
 ]

@@ -51,7 +51,7 @@ def _declare_scoring(parser: ArgumentParser) -> None:
 ARGUMENTS = [
     _declare_scoring,
     _options.filters,
-    _options.output(f"a file, by its extension: {', '.join(_output.RANKING_FILES)}"),
+    _output.declare_ranking_output,
     _options.memory,
     _options.reading,
 ]

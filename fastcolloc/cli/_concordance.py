@@ -13,13 +13,13 @@ from ._options import RUNNING, given
 
 def concordance(args: Namespace) -> None:
     """Show each occurrence of a word or phrase in its context."""
-    _output.check(args, _output.RANKING_FILES if "counts" in args else _output.LINE_FILES)
+    _output.check(args, _output.RANKING_FILES if "counts" in args else TABLE_FORMATS)
     top = getattr(args, "top", None)
     check_limits(top)
     parse_sides(getattr(args, "window", 5))
     for name, value in given(args, "sample", "seed").items():
         checks.integer(name, value, 0)
-    corpus, node = load_corpus_and_node(args)
+    corpus, node = load_corpus_and_node(args, keep_text="query" in args)
     # --top comes last, so the search can stop early only if nothing comes before it.
     first = None if given(args, "sample", "sort", "counts") else top
     lines = analysis.concordance(corpus, node, top=first, **given(args, "window", *RUNNING))
@@ -28,7 +28,7 @@ def concordance(args: Namespace) -> None:
     if "sample" in args:
         lines = lines.sample(args.sample, **given(args, "seed"))
     if "counts" in args:
-        _output.write_ranking(lines.counts()[:top], args)
+        _output.write_ranking(lines.counts()[:top], args, corpus)
     else:
         _output.write_result((lines.sort(*args.sort) if "sort" in args else lines)[:top], args)
 

@@ -5,16 +5,13 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
-from .._util import checks
 from ..analysis import check_collocations, check_groups, collocations
-from ..corpus import Corpus, check_word_limits, parse_stop_list
-from ..counts import PairCounts, check_ppmi, parse_lengths, parse_window
+from ..corpus import Corpus, parse_stop_list
+from ..counts import parse_lengths
 from ..results import Ranking
 from ..scoring import resolve_measure
 from ..search import pattern
-from ._input import open_for_counting, read_list
+from ._input import read_list
 from ._options import COUNTING, GROUPING, flag, given
 from ._output import say
 
@@ -90,28 +87,3 @@ class NgramQuery:
             if not len(table):
                 return f"{flag(name)} removed the last {before:,}"
         return f"--min-score {self._score.get('min_score')} removed the last {len(table):,}"
-
-
-def count_chosen_pairs(args: Namespace) -> PairCounts:
-    """The pairs of the words that pass --min-count and --max-vocabulary."""
-    settings, limits = given(args, "window", "weights"), given(args, "min_count", "max_vocabulary")
-    parse_window(**settings)
-    check_word_limits(**limits)
-    check_ppmi(**given(args, "smoothing", "shift", "base"))
-    with open_for_counting(args) as (corpus, counter):
-        n_words = int(np.count_nonzero(corpus.vocabulary.counts >= max(args.min_count, 1)))
-        if not corpus.n_tokens:
-            raise ValueError(f"no pairs: {NO_WORDS}")
-        if not n_words:
-            raise ValueError(
-                f"no pairs: no word occurs {args.min_count:,} times. Lower --min-count"
-            )
-        n_wanted = checks.integer("max_vocabulary", limits.get("max_vocabulary", n_words), 1)
-        if min(n_words, n_wanted) < len(corpus.vocabulary):
-            corpus = corpus.drop(**limits)
-        pairs: PairCounts = counter.count_pairs(corpus, **settings, **given(args, *COUNTING))
-    if not len(pairs):
-        raise ValueError(
-            "no pairs: no two words share a window. Lower --min-count, or change --document"
-        )
-    return pairs

@@ -15,11 +15,21 @@ from .._util.errors import FileError
 from ..corpus import Corpus
 from ..readers import File, list_files, read, read_lines
 from ._options import READING, RUNNING, flag, given
+from ._output import is_page
+
+_GIVEN_LABELS = ("document", "source", "parent")
 
 
-def load_corpus(args: Namespace, out: str | None = None) -> Corpus:
+def load_corpus(args: Namespace, out: str | None = None, **defaults: Any) -> Corpus:
+    """`defaults` are options for reading text. A saved corpus is taken as it is."""
     if (path := _find_saved_corpus(args)) is None:
-        return read(list_sources(args), out=out, **given(args, *READING, *RUNNING))
+        if is_page(args):
+            defaults["keep_text"] = True
+        # A table's column that --by names need not be named twice.
+        by = getattr(args, "by", "document")
+        if "column" in args and "meta_from_path" not in args and by not in _GIVEN_LABELS:
+            defaults["meta"] = [by]
+        return read(list_sources(args), out=out, **given(args, *READING, *RUNNING, **defaults))
     corpus = storage.load(path)
     if not isinstance(corpus, Corpus):
         raise ValueError(f"{path} holds a saved {type(corpus).__name__}, but a corpus is needed")

@@ -20,7 +20,7 @@ def keywords(args: Namespace) -> None:
     ranking = analysis.keywords(corpus, **options)
     if not len(ranking) and options.get("top") != 0:
         _output.say("no keywords. Lower --min-count, or loosen the other limits and the filters")
-    _output.write_ranking(ranking, args)
+    _output.write_ranking(ranking, args, corpus)
 
 
 def _declare_scoring(parser: ArgumentParser) -> None:
@@ -37,7 +37,7 @@ ARGUMENTS = [
     _options.groups(required=True),
     _declare_scoring,
     _options.filters,
-    _options.output(f"a file, by its extension: {', '.join(_output.RANKING_FILES)}"),
+    _output.declare_ranking_output,
     _options.memory,
     _options.reading,
 ]

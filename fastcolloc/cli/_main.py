@@ -9,11 +9,11 @@ from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__
-from .._util.errors import Message
+from .._util.errors import Message, QueryError
 from .._util.memory import parse_size
 from ._abbreviations import prefer_released_flag
 from ._commands import COMMANDS
-from ._options import spell_as_flag
+from ._options import mark_bare_flags, spell_as_flag
 from ._output import say
 
 # As a shell reports a process that SIGINT or SIGPIPE ended.
@@ -62,6 +62,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _discard_output()
         return _PIPE_CLOSED
+    except QueryError as error:
+        print(f"fastcolloc: {error}", file=sys.stderr)
+        return 1
     except Exception as error:
         say(_explain(error, options))
         try:
@@ -91,7 +94,8 @@ def _parse(argv: list[str]) -> tuple[argparse.Namespace, set[str]]:
     command = subparsers.choices[argv[0]]
     # Options may stand between files. Before Python 3.12, that parser mistakes a "--".
     parse = command.parse_args if "--" in argv else command.parse_intermixed_args
-    return parse(argv[1:]), {action.dest for action in command._actions if action.option_strings}
+    options = {action.dest for action in command._actions if action.option_strings}
+    return parse(mark_bare_flags(argv[1:])), options
 
 
 def _discard_output() -> None:

@@ -1,12 +1,13 @@
 """The options, in groups. Each has the name of the library's argument that it stands for."""
 
+import os
 import re
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Collection
+from argparse import Action, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Collection, Sequence
+from itertools import pairwise
 from typing import Any
 
 from .._util.errors import Option
-from ..analysis import POLICIES
 from ..encoding import CLEANER_NAMES
 from ..readers import FORMATS
 
@@ -28,10 +29,43 @@ READING = (
     "punctuation",
     "clean",
     "keep_text",
+    "meta",
+    "meta_from_path",
+    "layers",
 )
 RUNNING = ("workers", "progress")
 COUNTING = (*RUNNING, "memory")
 GROUPING = ("by", "every")
+_LIST = re.compile(r"\w+(?:, ?\w+)+")
+
+
+class _NamesOrAll(Action):
+    """A flag that means True on its own, and otherwise adds its names to a list."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, nargs="?", **kwargs)
+
+    def __call__(
+        self, parser: ArgumentParser, args: Namespace, text: Any, flag: str | None = None
+    ) -> None:
+        names = [_name_or_number(name.strip()) for name in (text or "").split(",") if name.strip()]
+        before = getattr(args, self.dest, [])
+        setattr(args, self.dest, before + names if names and before is not True else True)
+
+
+def mark_bare_flags(argv: Sequence[str]) -> list[str]:
+    """Keep --meta and --layers from taking the next argument for names, where it cannot be any.
+
+    It is a file's name if it has a slash or exists. A list of layers also has a comma.
+    """
+    marked = list(argv)
+    for place, (name, following) in enumerate(pairwise(argv)):
+        is_file = os.path.isfile(following) or bool(re.search(r"[/\\*]|^-$", following))
+        if (name == "--meta" and is_file) or (
+            name == "--layers" and not _LIST.fullmatch(following)
+        ):
+            marked[place] = f"{name}="
+    return marked
 
 
 def given(args: Namespace, *names: str, **defaults: Any) -> dict[str, Any]:
@@ -114,7 +148,20 @@ def reading(parser: ArgumentParser) -> None:
         metavar="A,B",
         help=f"cleaners to apply in turn: {', '.join(CLEANER_NAMES)}",
     )
-    add("--keep-text", action="store_true", help="to show phrases and lines as they were written")
+    add("--keep-text", action=BooleanOptionalAction, help="to show words as they were written")
+    add(
+        "--meta",
+        action=_NamesOrAll,
+        metavar="A,B",
+        help="columns to keep as metadata; without names, all that there are",
+    )
+    add("--meta-from-path", metavar="REGEX", help="its named groups, such as (?P<year>[0-9]{4})")
+    add(
+        "--layers",
+        action=_NamesOrAll,
+        metavar="A,B",
+        help="keep lemmas, tags and heads; with names, the columns of a vertical file",
+    )
     add("--workers", type=int, metavar="N", help="threads (all cores)")
     add("--progress", action=BooleanOptionalAction, help="on for long work on a terminal")
 
@@ -137,9 +184,8 @@ def ngrams(parser: ArgumentParser) -> None:
 
 
 def filters(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("filters").add_argument
-    word_filters(add)
-    add("--pattern", metavar="QUERY", help="keep the rows that this CQL query matches whole")
+    add = word_filters(parser)
+    pattern_filter(add)
     add("--maximal", action="store_true", help="leave out fragments of longer rows")
 
 
@@ -150,11 +196,17 @@ def scoring(add: Callable[..., object]) -> None:
     add("--top", type=int, metavar="N", help="keep only the best N")
 
 
-def word_filters(add: Callable[..., object]) -> None:
+def word_filters(parser: ArgumentParser) -> Callable[..., object]:
+    add = parser.add_argument_group("filters").add_argument
     add("--stopwords", metavar="FILE", help="UTF-8 list of words that may not start or end a row")
     word_list(add, "--include", "keep the rows that hold any of these words")
     word_list(add, "--exclude", "leave out the rows that hold any of these words")
     add("--tags", action="append", metavar="PATTERN", help="such as 'ADJ NOUN'; may be repeated")
+    return add
+
+
+def pattern_filter(add: Callable[..., object]) -> None:
+    add("--pattern", metavar="QUERY", help="keep the rows that this CQL query matches whole")
 
 
 def word_list(add: Callable[..., object], name: str, description: str) -> None:
@@ -162,7 +214,7 @@ def word_list(add: Callable[..., object], name: str, description: str) -> None:
 
 
 def pair_window(add: Callable[..., object]) -> None:
-    add("--window", type=_window, help="tokens on each side, LEFT,RIGHT or document (5)")
+    add("--window", type=parse_window, help="tokens on each side, LEFT,RIGHT or document (5)")
     add("--weights", type=_weights, help="flat, harmonic, linear or such as 1,0.5 (flat)")
 
 
@@ -178,60 +230,6 @@ def groups(*, required: bool = False) -> Callable[[ArgumentParser], None]:
         )
 
     return declare
-
-
-def node(parser: ArgumentParser) -> None:
-    parser.add_argument("node", metavar="WORD", help="a word, or a phrase in quotes")
-    parser.add_argument("--window", type=_window, help="tokens on each side, or LEFT,RIGHT (5)")
-    parser.add_argument("--top", type=int, metavar="N", help="keep only the first N")
-
-
-def collocates(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--measure", metavar="NAME", help="such as pmi or log_likelihood (log_dice)")
-    add("--base", type=float, help="of the measure's logarithm (2)")
-    add("--min-count", type=int, metavar="N", help="the fewest occurrences near WORD (3)")
-
-
-def pairs(*, min_count: int, smoothing: float) -> Callable[[ArgumentParser], None]:
-    def declare(parser: ArgumentParser) -> None:
-        add = parser.add_argument_group("pairs").add_argument
-        pair_window(add)
-        add(
-            "--min-count",
-            type=int,
-            default=min_count,
-            metavar="N",
-            help=f"drop words seen fewer times ({min_count})",
-        )
-        add("--max-vocabulary", type=int, metavar="N", help="keep only the N commonest words")
-        add("--smoothing", type=float, metavar="X", help=f"of context counts ({smoothing})")
-        add("--shift", type=float, metavar="K", help="take log(K) from each score (1)")
-
-    return declare
-
-
-def ppmi(parser: ArgumentParser) -> None:
-    parser.add_argument("--base", type=float, help="of the logarithm (2)")
-
-
-def vectors(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("vectors").add_argument
-    add("--dim", type=int, metavar="N", help="the length of a vector (300)")
-    add("--power", type=float, metavar="X", help="of the singular values, from 0 to 1 (0)")
-    add("--seed", type=int, metavar="N", help="of the SVD's random start (0)")
-
-
-def merging(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("merging").add_argument
-    add(
-        "--phrases",
-        metavar="FILE",
-        help="UTF-8 list with one phrase a line, the best first; by default they are learnt",
-    )
-    add("--policy", choices=POLICIES, help="which of two overlapping phrases wins (best)")
-    add("--delimiter", metavar="TEXT", help="between a phrase's words (_)")
-    add("--merged-tag", metavar="TAG", help="last, first, or a tag for every merged word (last)")
 
 
 def output(description: str, *, required: bool = False) -> Callable[[ArgumentParser], object]:
@@ -274,7 +272,7 @@ def parse_lengths(text: str) -> int | tuple[int, int]:
     raise ArgumentTypeError(f"must be like 2 or 2-5; found {text!r}")
 
 
-def _window(text: str) -> int | tuple[int, int] | str:
+def parse_window(text: str) -> int | tuple[int, int] | str:
     if match := re.fullmatch(r"\s*(\d+)\s*(?:,\s*(\d+)\s*)?", text):
         return (int(match[1]), int(match[2])) if match[2] else int(match[1])
     if text == "document":

@@ -6,8 +6,11 @@ from argparse import Namespace
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
+import numpy as np
+
 from .. import plot
 from .._util import checks, display
+from .._util.arrays import concatenate_ranges
 from .._util.files import choose_compressor, open_output, split_extensions, write_pieces
 from .._util.workers import Workers
 from ..corpus import Corpus
@@ -18,16 +21,20 @@ from ..results import (
     Frequencies,
     Listing,
     Ranking,
+    find_group_bounds,
     format_documents,
     format_lines,
     save_graph,
     save_table,
+    take_rows,
     write_table,
 )
-from ._options import RUNNING, flag, given
+from ._options import COUNTING, RUNNING, flag, given, output
 
 PICTURES = (".png", ".svg", ".pdf")
-RANKING_FILES = (*TABLE_FORMATS, *GRAPH_FORMATS, *PICTURES)
+RANKING_FILES = (*TABLE_FORMATS, ".html", *GRAPH_FORMATS, *PICTURES)
+ROWS_ON_A_PAGE = 5000
+declare_ranking_output = output(f"a file, by its extension: {', '.join(RANKING_FILES)}")
 
 
 def say(message: str) -> None:
@@ -64,9 +71,9 @@ def check_writable(args: Namespace, path: str) -> None:
         is_piped = not args.files and sys.stdin is not None
         sources = [*args.files, *lists, *["-"] * is_piped]
         inputs = (file for source in sources for file in list_files(source))
-        output = os.stat(path)
+        written = os.stat(path)
         if any(
-            os.path.samestat(output, read) for file in inputs for read in file.stat_local_files()
+            os.path.samestat(written, read) for file in inputs for read in file.stat_local_files()
         ):
             raise ValueError(f"cannot write {path}: it is among the files to read. Name another")
 
@@ -75,9 +82,18 @@ def is_picture(args: Namespace) -> bool:
     return split_extensions(args.output or "")[0] in PICTURES
 
 
-def write_ranking(ranking: Ranking, args: Namespace) -> None:
+def is_page(args: Namespace) -> bool:
+    return split_extensions(args.output or "")[0] == ".html"
+
+
+def write_ranking(ranking: Ranking, args: Namespace, corpus: object = None) -> None:
+    """A page takes its lines from the corpus, unless that is on a cluster."""
     extension = split_extensions(args.output or "")[0]
-    if extension in GRAPH_FORMATS:
+    if is_page(args):
+        shown = ranking if "top" in args else _fit_on_page(ranking)
+        local = corpus if isinstance(corpus, Corpus) else None
+        shown.to_html(args.output, local, **given(args, *COUNTING))
+    elif extension in GRAPH_FORMATS:
         save_graph(ranking, args.output, extension)
     elif extension not in PICTURES:
         write_result(ranking, args)
@@ -87,6 +103,16 @@ def write_ranking(ranking: Ranking, args: Namespace) -> None:
         draw = getattr(plot, getattr(args, "plot", "bars"))
         options = {"tags": "hide_tags" not in args} | ({"top": None} if "top" in args else {})
         _save_picture(lambda: draw(ranking, **options), args)
+
+
+def _fit_on_page(ranking: Ranking) -> Ranking:
+    if len(ranking) <= ROWS_ON_A_PAGE:
+        return ranking
+    bounds = find_group_bounds(ranking)
+    each = max(ROWS_ON_A_PAGE // (len(bounds) - 1), 1)
+    of_groups = " of each group" * (len(bounds) > 2)
+    say(f"the page has the best {each:,} rows{of_groups}. For another number, give --top")
+    return take_rows(ranking, concatenate_ranges(bounds[:-1], np.minimum(np.diff(bounds), each)))
 
 
 def write_curves(frequencies: Frequencies, args: Namespace) -> None:

@@ -32,17 +32,17 @@ def pairs(args: Namespace) -> None:
     if not len(ranking):
         cause = _explain_empty(table, filters, scoring) if corpus.n_tokens else NO_WORDS
         _output.say(f"no pairs: {cause}")
-    _output.write_ranking(ranking, args)
+    _output.write_ranking(ranking, args, corpus)
 
 
-def declare_options(parser: ArgumentParser) -> None:
+def _declare_pairs(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("pairs").add_argument
     _options.pair_window(add)
     _options.word_list(add, "--keep-tags", "count only words with these tags, such as NN*")
     add("--max-vocabulary", type=int, metavar="N", help="count only the N commonest words")
     add("--min-count", type=float, metavar="N", help="the fewest occurrences of a pair (5)")
     _options.scoring(add)
-    _options.word_filters(add)
+    _options.pattern_filter(_options.word_filters(parser))
 
 
 def _explain_empty(table: PairCounts, filters: dict[str, Any], scoring: dict[str, Any]) -> str:
@@ -54,3 +54,13 @@ def _explain_empty(table: PairCounts, filters: dict[str, Any], scoring: dict[str
         if not len(table := table.filter(**{name: value})):
             return f"{flag(name)} removed the last of them"
     return "--min-score removed the last of them"
+
+
+ARGUMENTS = [
+    _output.declare_ranking_output,
+    _options.picture,
+    _declare_pairs,
+    _options.memory,
+    _options.scheduler,
+    _options.reading,
+]

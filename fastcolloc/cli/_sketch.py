@@ -22,7 +22,7 @@ def sketch(args: Namespace) -> None:
             if ranking.node_count
             else f"no sketch: {explain_absence(node)}"
         )
-    _output.write_ranking(ranking, args)
+    _output.write_ranking(ranking, args, corpus)
 
 
 def _declare_limits(parser: ArgumentParser) -> None:
@@ -34,6 +34,6 @@ def _declare_limits(parser: ArgumentParser) -> None:
 ARGUMENTS = [
     declare_node,
     _declare_limits,
-    _options.output(f"a file, by its extension: {', '.join(_output.RANKING_FILES)}"),
+    _output.declare_ranking_output,
     _options.reading,
 ]

@@ -27,7 +27,7 @@ def trends(args: Namespace) -> None:
     if _output.is_picture(args) and len(ranking):
         _output.write_curves(analysis.frequencies(corpus, ranking, **shared), args)
     else:
-        _output.write_ranking(ranking, args)
+        _output.write_ranking(ranking, args, corpus)
 
 
 def _declare_scoring(parser: ArgumentParser) -> None:
@@ -44,7 +44,7 @@ ARGUMENTS = [
     _options.groups(required=True),
     _declare_scoring,
     _options.filters,
-    _options.output(f"a file, by its extension: {', '.join(_output.RANKING_FILES)}"),
+    _output.declare_ranking_output,
     _options.memory,
     _options.reading,
 ]

@@ -50,7 +50,9 @@ def get_layer(corpus: Corpus, name: str) -> Layer:
 def get_heads(corpus: Corpus) -> Ids:
     """For each position, how far on its head lies, or 0. The layer "deprel" has the relations."""
     contents = get_contents(corpus)
-    if contents.heads is None or "deprel" not in contents.layers:
+    relations = contents.layers.get("deprel")
+    # A file that was tagged but not parsed has _ for every relation.
+    if contents.heads is None or relations is None or relations.values.strings(slice(2)) == ["_"]:
         raise ValueError(
             Message(
                 "the corpus has no dependencies. Read a treebank with ",

@@ -26,15 +26,19 @@ _DATE = re.compile(
 _EXACT_IN_A_FLOAT = 2**53
 
 
-def infer_column(cells: Spellings) -> MetaColumn:
-    """Numbers if all cells are plain numbers, dates if all are dates, and otherwise the text."""
+def infer_column(cells: Spellings, *, numbers: bool = True) -> MetaColumn:
+    """Numbers if all cells are plain numbers, dates if all are dates, and otherwise the text.
+
+    Without `numbers`, the format has its own type for those, and so digits are meant as text.
+    """
     values, (codes,) = merge_spellings([cells])
     stripped = list(map(str.strip, values.strings()))
     filled = list(filter(None, stripped))
     lines = "\n".join([*filled, ""])
     if not filled or lines.count("\n") != len(filled):
         return TextColumn(codes, values)
-    parsed = _parse_numbers(filled, lines) if _DECIMALS.fullmatch(lines) else _parse_dates(lines)
+    are_numbers = numbers and _DECIMALS.fullmatch(lines)
+    parsed = _parse_numbers(filled, lines) if are_numbers else _parse_dates(lines)
     if parsed is None or len(parsed) < len(filled):
         return TextColumn(codes, values)
     if len(filled) < len(stripped):

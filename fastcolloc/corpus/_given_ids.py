@@ -68,7 +68,7 @@ def adopt_ids(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sin
 
 
 def _list_documents(ids: Any) -> list[Any] | None:
-    """The lists of ids, if that is what `ids` holds. A matrix is refused later: it may be padded."""
+    """The lists of ids, if `ids` holds such. A matrix is refused later: it may be padded."""
     if isinstance(ids, list | tuple):
         is_nested = len(ids) and isinstance(ids[0], Iterable) and np.ndim(ids[0]) != 0
     else:

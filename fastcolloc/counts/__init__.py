@@ -1,5 +1,6 @@
 """The two tables, and the drivers that count them."""
 
+from ._count_dependencies import count_dependencies
 from ._count_ngrams import count_ngrams
 from ._count_pairs import build_pair_table, count_pairs
 from ._counters import NgramCounter, PairCounter
@@ -44,6 +45,7 @@ __all__ = [
     "check_measure_for_lengths",
     "check_ppmi",
     "count_bytes",
+    "count_dependencies",
     "count_ngrams",
     "count_pairs",
     "find_maximal_among",

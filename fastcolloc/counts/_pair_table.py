@@ -167,6 +167,11 @@ class PairCounts(Table[PairContents]):
     def _by_document(self) -> bool:
         return self._contents.window is not None and self._contents.window.sides is None
 
+    @property
+    def _settings(self) -> dict[str, Any]:
+        window = self._contents.window
+        return {"pair_window": window and (window.sides or "document")}
+
     @cached_property
     def _is_symmetric(self) -> bool:
         own = self._contents

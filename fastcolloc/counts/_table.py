@@ -131,6 +131,11 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         return False
 
     @property
+    def _settings(self) -> dict[str, Any]:
+        """What a page needs to find the rows in the corpus, if they are not n-grams."""
+        return {}
+
+    @property
     def _is_symmetric(self) -> bool:
         """Whether (a, b) and (b, a) are one pair."""
         return False
@@ -480,6 +485,7 @@ def rank_rows(
         total=table.total,
         extra=extra,
         is_symmetric=table._is_symmetric,
+        settings=table._settings,
     )
 
 

@@ -22,6 +22,7 @@ from ._cutting import (
 from ._encode import Encoded, encode
 from ._inputs import is_missing, iterate_documents
 from ._pieces import Piece, RunningText, Texts, Tokens, make_texts_piece
+from ._rebuilt_text import rebuild_text
 from ._respelling import respell_text
 from ._sinks import FileSink, MemorySink, Sink, open_sink
 from ._spelling_rules import SpellingRules
@@ -87,6 +88,7 @@ __all__ = [
     "open_sink",
     "parse_text_options",
     "read_spellings",
+    "rebuild_text",
     "refuse_text",
     "respell_text",
     "respell_words",

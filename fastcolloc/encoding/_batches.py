@@ -35,7 +35,8 @@ class TokenBatch(NamedTuple):
 
     original
         The text to keep, and each item's span in it. That of a document's end is what divides it
-        from the next; white space at a document's edges is trimmed.
+        from the next; white space at a document's edges is trimmed. By default it is the tokens
+        with spaces between them.
     layers
         Further columns, with a negative end where an item has no value.
     heads

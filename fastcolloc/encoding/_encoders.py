@@ -18,6 +18,7 @@ from ._cleaners import GAP_MARK
 from ._locating import LocatedTokens
 from ._merge_words import MetWords
 from ._pieces import JoinedText
+from ._rebuilt_text import rebuild_text
 from ._spools import Spool
 from ._streams import StoredText, Stream
 from ._tokenizers import TextOptions
@@ -54,7 +55,6 @@ class Encoders:
     def encode_documents(
         self, documents: Iterator[Iterable[Any]], verbatim: bool, piece: int
     ) -> Iterator[Stream]:
-        self._check_tokens(has_text=False, verbatim=verbatim)
         key, encoder = self._get_token_encoder(verbatim)
         while len(items := encoder.encode_documents(documents, TOKENS_AT_A_TIME)):
             yield Stream(self._store(items), len(items), key, piece)
@@ -106,7 +106,9 @@ class Encoders:
         return stream._replace(text=StoredText(self._store(text), len(text), *places))
 
     def _encode_tokens(self, batch: TokenBatch, piece: int) -> Stream:
-        self._check_tokens(batch.original is not None, batch.verbatim)
+        if self._options.split is not None and batch.verbatim:
+            option = Option("document", self._options.split)
+            raise ValueError(Message(option, " needs texts, but these are lists of tokens"))
         key, encoder = self._get_token_encoder(batch.verbatim)
         items = encoder.encode_spans(batch.text, batch.starts, batch.ends, batch.tag_lengths)
         layers = {}
@@ -115,10 +117,11 @@ class Encoders:
             values = own.encode_spans(layer.text, layer.starts, layer.ends, None)
             layers[name] = self._store(_check_length(values, items)), own_key
         text, heads = None, None
-        if self._options.keep_text and batch.original is not None:
+        if self._options.keep_text:
             self.has_loose_text = True
-            _check_length(batch.original.starts, items)
-            text = self._store_spans(batch.original)
+            original = batch.original or rebuild_text(batch)
+            _check_length(original.starts, items)
+            text = self._store_spans(original)
         if batch.heads is not None:
             heads = self._store(_check_length(batch.heads, items))
         return Stream(self._store(items), len(items), key, piece, text, layers, heads)
@@ -130,15 +133,6 @@ class Encoders:
         return StoredText(
             self._store(text), len(text), starts, self._store(lengths.astype(np.uint16))
         )
-
-    def _check_tokens(self, has_text: bool, verbatim: bool) -> None:
-        option = None
-        if self._options.keep_text and not has_text:
-            option = Option("keep_text", True)
-        elif self._options.split is not None and verbatim:
-            option = Option("document", self._options.split)
-        if option is not None:
-            raise ValueError(Message(option, " needs texts, but these are lists of tokens"))
 
     def _get_scanner(self) -> tuple[_Key, Scanner]:
         options, key = self._options, _Key(threading.get_ident(), "scanner")

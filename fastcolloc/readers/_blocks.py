@@ -74,18 +74,17 @@ def blocks_of(
     file: File,
     codec: str,
     cut: Cut = cut_after_line,
-    in_order: bool = False,
     longest: int = LONGEST_LINE,
     explain: Callable[[NoPlaceToCut], ValueError] | None = None,
 ) -> Iterator[Block]:
     """The blocks of a file, or of its `span`. An empty file has none.
 
-    With `in_order`, `cut` is always shown a block from its first byte. More than `longest`
-    characters without a cut are an error: that of `explain`, or one that speaks of a line.
+    More than `longest` characters without a cut are an error: that of `explain`, or one that
+    speaks of a line.
     """
     is_plain = codec == "utf-8" and not find_compression(file)
     is_large = file.is_local and os.path.getsize(file.name) > get_block_size()
-    if is_plain and is_large and not in_order:
+    if is_plain and is_large:
         return _cut_into_ranges(file, cut, longest, explain)
     return _cut_as_it_comes(file, codec, cut, longest, explain)
 

@@ -3,7 +3,8 @@
 CoNLL-X has the same ten columns. CoNLL-U Plus and PARSEME's .cupt declare theirs in a comment.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,14 +13,18 @@ from .._kernels.formats.annotated import Mark, find_document_ends
 from .._kernels.formats.conllu import LineFault, scan_lines, spell_tokens
 from .._util.aliases import Integers
 from .._util.errors import Message, Option
-from ..encoding import LONGEST_TOKEN, Batches, TokenBatch
+from ..encoding import LONGEST_TOKEN, Batches, NoPlaceToCut, TokenBatch
 from ._blocks import Block, blocks_of
+from ._columns import report_missing_column
 from ._excerpts import Excerpt, read_whole_lines
+from ._metadata import MetaPart
 from ._options import ReadOptions
 from ._sources import File
+from ._treebank import META_COLUMNS, Sentences, cut_after_sentence, join_comments
 from ._turns import Step, Turns, make_tasks
 
 _STANDARD = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_USUAL_LAYERS = ("form", "lemma", "upos", "xpos", "deprel")
 _NEVER_EMPTY = _STANDARD[:5]
 # No line has so many fields, so a scan with this width stops at the first word.
 _NO_WIDTH = 0
@@ -45,7 +50,11 @@ def read_piece(file: File, options: ReadOptions) -> Batches:
         )
         raise file.error(None, cause)
     reader = _Reader(file, options)
-    blocks = blocks_of(file, options.codec, longest=LONGEST_TOKEN)
+    if reader.keeps_more:
+        explain = partial(_report_endless_sentence, file)
+        blocks = blocks_of(file, options.codec, cut_after_sentence, LONGEST_TOKEN, explain)
+    else:
+        blocks = blocks_of(file, options.codec, longest=LONGEST_TOKEN)
     return Batches(
         make_tasks(reader.parse, blocks), file.name, on_workers=file.is_local, finish=reader.finish
     )
@@ -56,6 +65,10 @@ class _Reader:
 
     def __init__(self, file: File, options: ReadOptions) -> None:
         self._file, self._options = file, options
+        self.keeps_more = bool(options.text.keep_text or options.layers or options.meta)
+        self._meta = list(META_COLUMNS if options.meta is True else map(str, options.named_meta))
+        if unknown := [name for name in self._meta if name not in META_COLUMNS]:
+            raise report_missing_column(unknown[0], META_COLUMNS, file)
         # Before parsing.
         self._columns = _Columns(_STANDARD)
         self._columns_are_known = False
@@ -67,9 +80,10 @@ class _Reader:
         with turns.take(Step.BEFORE_PARSING):
             if not self._columns_are_known:
                 self._read_head(lines)
-            columns = self._columns
+            columns, layers = self._columns, self._choose_layers(self._columns)
         filled = columns.find_places(*_NEVER_EMPTY)
-        places = columns.find_places(options.token, options.tag or "", "FORM", "UPOS")
+        others = self._list_other_columns(columns, layers)
+        places = columns.find_places(options.token, options.tag or "", "FORM", "UPOS", *others)
         spans, marks, (fault, start, end) = scan_lines(
             lines.text, len(columns.names), filled[0], filled[filled >= 0], places
         )
@@ -90,13 +104,40 @@ class _Reader:
         text, (starts, ends, tag_lengths), n_unspecified = spell_tokens(
             lines.text, spans, document_ends, options.text.punctuation != "keep"
         )
-        return TokenBatch(text, starts, ends, tag_lengths, note=(len(spans), n_unspecified))
+        batch = TokenBatch(text, starts, ends, tag_lengths, note=(len(spans), n_unspecified, None))
+        if not self.keeps_more:
+            return batch
+        fields = {name: spans[:, place] for place, name in enumerate(others, 4)}
+        sentences = Sentences(lines, fields, marks, document_ends)
+        return batch._replace(
+            note=(*batch.note[:2], sentences.read_comments(self._meta) if self._meta else None),
+            original=sentences.make_text(columns.names) if options.text.keep_text else None,
+            layers={name: sentences.make_layer(name) for name in layers},
+            heads=sentences.find_heads(self._file) if "HEAD" in fields else None,
+        )
 
-    def finish(self, notes: list[Any]) -> None:
-        n_words, n_unspecified = map(sum, zip(*notes, strict=True))
-        if 0 < n_words == n_unspecified:
+    def finish(self, notes: list[Any]) -> list[MetaPart] | None:
+        n_words, n_unspecified, comments = zip(*notes, strict=True)
+        if 0 < sum(n_words) == sum(n_unspecified):
             cause = Message("it has no lemmas. Read it with ", Option("token", "form"))
             raise self._file.error(None, cause)
+        return [join_comments(comments, self._meta)] if self._meta else None
+
+    def _choose_layers(self, columns: _Columns) -> Sequence[str]:
+        if isinstance(wanted := self._options.layers, bool):
+            return [name for name in _USUAL_LAYERS if wanted and name.upper() in columns.names]
+        known = [name.lower() for name in columns.names if name not in ("ID", "HEAD")]
+        if unknown := [name for name in wanted if name not in known and self._columns_are_known]:
+            cause = f"no layer {unknown[0]!r}; its layers are {', '.join(map(repr, known))}"
+            raise self._file.error(None, cause)
+        return [name for name in wanted if name in known]
+
+    def _list_other_columns(self, columns: _Columns, layers: Sequence[str]) -> list[str]:
+        """Those that the kept text, the layers and the heads are made from."""
+        wanted = {"FORM", *map(str.upper, layers)} if self.keeps_more else set()
+        wanted |= {"ID", "HEAD"} if "deprel" in layers else set()
+        wanted |= {"MISC"} if self._options.text.keep_text else set()
+        return [name for name in dict.fromkeys(columns.names) if name in wanted]
 
     def _read_head(self, lines: Excerpt) -> None:
         """Look for a declaration of the columns above the first word."""
@@ -116,6 +157,11 @@ class _Reader:
 def _find_declarations(lines: Excerpt, marks: Integers) -> Iterator[tuple[int, _Columns]]:
     for _, _, start, end in marks[marks[:, 0] == Mark.COLUMNS].tolist():
         yield start, _Columns(tuple(lines.decode(start, end).partition("=")[2].upper().split()))
+
+
+def _report_endless_sentence(file: File, _: NoPlaceToCut) -> ValueError:
+    cause = f"it has more than {LONGEST_TOKEN:,} characters without a blank line"
+    return file.error(None, cause, "Put one after each sentence")
 
 
 def _describe_fault(fault: LineFault, line: str, columns: _Columns) -> str:

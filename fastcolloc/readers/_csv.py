@@ -4,12 +4,14 @@ import numpy as np
 
 from .._kernels.formats.csv import Dialect, RowFault
 from .._kernels.formats.lines import find_filled_lines
+from .._util.aliases import Bytes, Integers
 from .._util.errors import Message, Option, warn
-from ..encoding import LONGEST_LINE, Batches, TextBatch, TokenBatch
+from ..encoding import LONGEST_LINE, Batches, Spellings, TextBatch, TokenBatch
 from ._blocks import Block, blocks_of
 from ._cells import NO_DOCUMENTS, CellReader, Cells
 from ._csv_header import LINES_SEARCHED, Layout, find_layout
 from ._excerpts import Excerpt, UnfinishedRecord, join_excerpts, read_whole_lines
+from ._metadata import MetaPart, UntypedCells, list_parts
 from ._options import ReadOptions
 from ._sources import File
 from ._turns import Step, Turns, make_tasks
@@ -59,12 +61,18 @@ class _Reader:
         rows = join_excerpts(parts)
 
         width, places = len(layout.names), np.array(layout.places, np.int64)
+        wanted = np.array([*layout.places, *layout.meta.values()], np.int64)
         spans, offsets, (fault, fault_offset, fault_width), (first_width, short_width) = (
             dialect.select_cells(
-                rows.text, list(map(str.encode, layout.names)), places, len(places)
+                rows.text, list(map(str.encode, layout.names)), wanted, len(places)
             )
         )
-        cells = Cells(*dialect.copy_cells(rows.text, spans.reshape(-1, 2)))
+
+        def copy_cells(columns: slice | int) -> tuple[Bytes, Integers]:
+            chosen = np.ascontiguousarray(spans[:, columns]).reshape(-1, 2)
+            return dialect.copy_cells(rows.text, chosen)
+
+        cells = Cells(*copy_cells(slice(len(places))))
 
         with turns.take(Step.AFTER_PARSING):
             # Two short rows that add up to a whole one are a cell with a bare line break.
@@ -82,11 +90,15 @@ class _Reader:
         if fault:
             cause = _describe_fault(fault, fault_width, layout)
             raise self._file.error(rows.find_line(fault_offset), cause)
-        return batch
+        meta = MetaPart(len(spans), {})
+        for column, name in enumerate(layout.meta, len(places)):
+            meta.columns[name] = UntypedCells(Spellings(*copy_cells(column)))
+        return batch._replace(note=meta)
 
-    def finish(self, _notes: object) -> None:
+    def finish(self, notes: list[MetaPart | None]) -> list[MetaPart]:
         if self._layout is not None and self._layout.warning is not None:
             warn(self._layout.warning)
+        return list_parts(notes)
 
     def _cut_rows(self, lines: Excerpt, *, is_last: bool) -> list[Excerpt]:
         """The whole rows that end in these lines, in parts."""

@@ -10,6 +10,7 @@ from .._kernels.formats.csv import Dialect
 from .._util.errors import Message, Option
 from ._cells import Cells
 from ._columns import find_column, fold_name, report_missing_column
+from ._metadata import MOST_COLUMNS, name_columns, report_too_many_columns
 from ._options import ReadOptions
 from ._sources import File
 
@@ -30,6 +31,8 @@ class Layout(NamedTuple):
     places: list[int]
     # The offset at which the records start.
     start: int
+    # The place of each column of metadata.
+    meta: dict[str, int]
     warning: Message | None = None
 
 
@@ -63,7 +66,7 @@ def find_layout(head: bytes, file: File, options: ReadOptions) -> Layout:
         header = _choose_given_header(tables, file, options)
         return _make_layout(header, file, options)
     if not any(row.n_filled for rows in tables for row in rows) and declared:
-        return Layout("", [""], [0] * (len(options.columns) or 1), len(head))
+        return Layout("", [""], [0] * (len(options.columns) or 1), len(head), {})
     if options.columns and isinstance(options.columns[0], int):
         row = _find_first_full_row(tables)
         return _make_layout(row._replace(cells=[""] * len(row.cells), end=start), file, options)
@@ -83,19 +86,25 @@ def _split_rows(head: bytes, start: int, separator: str, quoted: bool) -> list[_
 
 
 def _make_layout(header: _Row, file: File, options: ReadOptions) -> Layout:
-    names, places = header.cells, []
-    for column in options.columns or [None]:
+    names = header.cells
+
+    def find_place(column: str | int | None) -> int:
         if isinstance(column, int):
             if column > len(names):
                 raise file.error(None, f"no column {column}: its rows have {len(names)}")
-            places.append(column - 1)
-        elif (
-            column is None or (place := find_column(column, names, file, header.last_line)) is None
-        ):
+            return column - 1
+        if column is None or (place := find_column(column, names, file, header.last_line)) is None:
             raise report_missing_column(column, [name.strip() for name in names], file)
-        else:
-            places.append(place)
-    return Layout(header.separator if len(names) > 1 else "", names, places, header.end)
+        return place
+
+    places = [find_place(column) for column in options.columns or [None]]
+    kept = [(find_place(column), column) for column in options.named_meta]
+    if options.meta is True:
+        kept = [(place, place + 1) for place in range(len(names)) if place not in places]
+    if len(kept) > MOST_COLUMNS:
+        raise report_too_many_columns(file)
+    meta = name_columns((at, name if isinstance(name, str) else names[at]) for at, name in kept)
+    return Layout(header.separator if len(names) > 1 else "", names, places, header.end, meta)
 
 
 def _choose_given_header(tables: list[list[_Row]], file: File, options: ReadOptions) -> _Row:

@@ -84,7 +84,7 @@ def decompressed(file: File) -> Iterator[IO[bytes]]:
         module, settings = import_compression(compression), {}
         own_error = module.zlib.error if compression == "gzip" else getattr(module, "LZMAError", ())
         if compression == "zstd":
-            # Reddit's dumps, for one, are packed with a window of 2 GB, which is refused by default.
+            # Reddit's dumps, for one, have a window of 2 GB, which is refused by default.
             own_error = module.ZstdError
             settings["options"] = {module.DecompressionParameter.window_log_max: 31}
         try:

@@ -99,7 +99,7 @@ def _convert_sheet(file: File, wanted: str | int | None) -> tuple[str, bytes]:
         if "memory allocation" in complaint or "MemoryError" in complaint:
             raise file.error(
                 None,
-                f"it needs more than {memory >> 20:,} MB of memory, far more than its size explains",
+                f"it needs more than {memory >> 20:,} MB of memory, far too much for its size",
                 "Clear any stray cell far from the table, or save the sheet as CSV and read that",
             )
         reason = complaint.rpartition("\n")[2][:200] or f"exit status {finished.returncode}"

@@ -8,13 +8,21 @@ import numpy as np
 from .._kernels.formats.json import ArrayCutter, ValueKind, copy_values, scan_array, scan_objects
 from .._kernels.formats.lines import find_filled_lines, find_outer_line_ends
 from .._util import checks
-from .._util.aliases import Integers
-from ..encoding import LONGEST_LINE, Batches, TextBatch, TokenBatch, cut_between_characters
+from .._util.aliases import Array, Integers
+from ..encoding import (
+    LONGEST_LINE,
+    Batches,
+    Spellings,
+    TextBatch,
+    TokenBatch,
+    cut_between_characters,
+)
 from ._blocks import Block, blocks_of
 from ._cells import LISTS_ARE_NO_TEXT, NO_DOCUMENTS, CellReader, Cells
-from ._columns import report_missing_column
+from ._columns import fold_name, report_missing_column
 from ._excerpts import Excerpt, UnfinishedRecord, join_excerpts, read_excerpt
 from ._json_records import Records, Values
+from ._metadata import MOST_COLUMNS, MetaPart, UntypedCells, list_parts, report_too_many_columns
 from ._options import ReadOptions
 from ._sources import File
 from ._turns import Step, Turns, make_tasks
@@ -30,7 +38,7 @@ def read_piece(file: File, options: ReadOptions) -> Batches:
     # An array may be one endless line, so blocks are cut anywhere.
     blocks = blocks_of(file, options.codec, cut=cut_between_characters)
     tasks = make_tasks(_Reader(file, options).parse, blocks)
-    return Batches(tasks, file.name, on_workers=file.is_local)
+    return Batches(tasks, file.name, on_workers=file.is_local, finish=list_parts)
 
 
 class _Reader:
@@ -46,7 +54,7 @@ class _Reader:
         self._unfinished = UnfinishedRecord()
         # After parsing.
         self._last_spellings: dict[str, str] = {}
-        self._unseen = list(self._columns)
+        self._unseen = [*self._columns, *map(str, options.named_meta)]
         self._names: dict[str, None] | None = None
         self._holds_arrays: bool | None = None
         self._cell_reader = CellReader(options)
@@ -82,9 +90,10 @@ class _Reader:
         spans = np.stack([values.spans for values in columns], axis=1).reshape(-1, 2)
         cells = Cells(*copy_values(excerpt.text, spans * (kinds != ValueKind.MISSING)[:, None]))
 
+        meta = self._select_metadata(records)
         with turns.take(Step.AFTER_PARSING):
             self._last_spellings |= records.last_spellings
-            self._note_columns(records, columns)
+            self._note_columns(records, meta | dict(zip(self._columns, columns, strict=False)))
             if (misfit := self._find_misfit(kinds)) is not None:
                 cause = self._describe_misfit(excerpt, spans[misfit], kinds[misfit])
                 records.faults.append((int(offsets[misfit // len(columns)]), cause))
@@ -111,7 +120,17 @@ class _Reader:
             )
         if is_last and self._unseen and self._names is not None:
             raise report_missing_column(self._unseen[0], list(self._names), self._file)
-        return batch
+        kept = {name: _copy_metadata(excerpt, values) for name, values in meta.items()}
+        return batch._replace(note=MetaPart(len(offsets), kept))
+
+    def _select_metadata(self, records: Records) -> dict[str, Values]:
+        names = list(map(str, self._options.named_meta))
+        if self._options.meta is True:
+            taken = set(map(fold_name, self._columns))
+            names = [key for key in records.keys if fold_name(key) not in taken]
+        if len(names) > MOST_COLUMNS:
+            raise report_too_many_columns(self._file)
+        return {name: records.select(name) for name in names}
 
     def _cut_records(self, excerpt: Excerpt, *, is_last: bool) -> list[Excerpt]:
         """The whole records that end in this text, in parts."""
@@ -133,11 +152,10 @@ class _Reader:
             )
         return self._unfinished.advance(excerpt, None if first < 0 else cut)
 
-    def _note_columns(self, records: Records, columns: list[Values]) -> None:
+    def _note_columns(self, records: Records, columns: dict[str, Values]) -> None:
         """Some writers leave out a key whose value is missing, so only the end can tell."""
         if self._unseen and len(records.offsets):
-            present = dict(zip(self._columns, columns, strict=True))
-            self._unseen = [name for name in self._unseen if not present[name].present.any()]
+            self._unseen = [name for name in self._unseen if not columns[name].present.any()]
             names = (self._names or {}) | dict.fromkeys(records.names)
             self._names = dict.fromkeys(islice(names, _MOST_KEYS_REMEMBERED))
 
@@ -161,6 +179,17 @@ class _Reader:
             return LISTS_ARE_NO_TEXT
         above = "token lists" if self._holds_arrays else "texts"
         return _describe_value(excerpt, span, f"but {above} above")
+
+
+def _copy_metadata(excerpt: Excerpt, values: Values) -> UntypedCells | Array:
+    """An array or an object is kept as its JSON."""
+    is_missing = values.kinds == ValueKind.MISSING
+    if not is_missing.all() and (is_missing | (values.kinds == ValueKind.BOOLEAN)).all():
+        truths: Array = excerpt.text[values.spans[:, 0]] == ord("t")
+        return np.where(is_missing, np.nan, truths) if is_missing.any() else truths
+    cells = Spellings(*copy_values(excerpt.text, values.spans * ~is_missing[:, None]))
+    is_string = (values.kinds == ValueKind.STRING) & (np.diff(cells.offsets) > 0)
+    return UntypedCells(cells, may_be_numbers=not is_string.any())
 
 
 def _describe_value(excerpt: Excerpt, span: Integers, remark: str) -> str:

@@ -38,16 +38,16 @@ class Records:
     ) -> None:
         self.offsets, self._members, key_spans = scanned
         self._text, self._recall, self._path = text, recall, path
-        self._keys = Cells(*copy_values(text, key_spans)).decode_all()
+        self.keys = Cells(*copy_values(text, key_spans)).decode_all()
         # These three cover the nested objects too, so far as they have been looked into.
         self.names: list[str] = [] if parent is None else parent.names
         self.last_spellings: dict[str, str] = {} if parent is None else parent.last_spellings
         self.faults: list[tuple[int, str]] = [] if parent is None else parent.faults
-        self.names += [path + key for key in self._keys]
+        self.names += [path + key for key in self.keys]
 
     def list_keys(self, record: int) -> list[str]:
         keys = self._members[self._members[:, _RECORD] == record, _KEY]
-        return list(dict.fromkeys(self._keys[key] for key in keys.tolist()))
+        return list(dict.fromkeys(self.keys[key] for key in keys.tolist()))
 
     def select(self, column: str) -> Values:
         """A column's values. A record without a key of that name may have it as a nested field."""
@@ -91,11 +91,11 @@ class Records:
             if len(rivals):
                 assign(self._keep_last_spelling(name, alike, keys, np.unique(rivals[:, _RECORD])))
         if len(found := keys[values.present]):
-            self.last_spellings[self._path + name] = self._keys[found[-1]]
+            self.last_spellings[self._path + name] = self.keys[found[-1]]
         return values
 
     def _find_members(self, is_wanted: Callable[[str], bool]) -> Integers:
-        wanted = np.array(list(map(is_wanted, self._keys)), np.bool_)
+        wanted = np.array(list(map(is_wanted, self.keys)), np.bool_)
         return self._members[wanted[self._members[:, _KEY]]]
 
     def _keep_last_spelling(
@@ -106,9 +106,9 @@ class Records:
         having = np.flatnonzero(keys >= 0)
         starts, ends = np.searchsorted(alike[:, _RECORD], [records, records + 1])
         for record, start, end in zip(records, starts, ends, strict=True):
-            members = {self._keys[alike[row, _KEY]]: row for row in range(start, end)}
+            members = {self.keys[alike[row, _KEY]]: row for row in range(start, end)}
             rank = np.searchsorted(having, record)
-            above = self._keys[keys[having[rank - 1]]] if rank else self._recall(self._path + name)
+            above = self.keys[keys[having[rank - 1]]] if rank else self._recall(self._path + name)
             if above not in members and len(members) > 1:
                 cause = describe_ambiguity(name, self.list_keys(record))
                 self.faults.append((int(self.offsets[record]), cause))

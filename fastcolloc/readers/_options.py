@@ -18,13 +18,13 @@ FORMATS = {
     "html": ("document", "tokenizer"),
     "xml": ("document", "tokenizer"),
     "subtitles": ("document", "tokenizer"),
-    "csv": ("column", "header", "cells", "separator", "quoted", "tokenizer"),
-    "tsv": ("column", "header", "cells", "separator", "quoted", "tokenizer"),
-    "jsonl": ("column", "cells", "tokenizer"),
-    "parquet": ("column", "cells", "tokenizer"),
-    "excel": ("column", "header", "cells", "sheet", "tokenizer"),
-    "conllu": ("token", "tag"),
-    "vertical": ("token", "tag", "separator"),
+    "csv": ("column", "meta", "header", "cells", "separator", "quoted", "tokenizer"),
+    "tsv": ("column", "meta", "header", "cells", "separator", "quoted", "tokenizer"),
+    "jsonl": ("column", "meta", "cells", "tokenizer"),
+    "parquet": ("column", "meta", "cells", "tokenizer"),
+    "excel": ("column", "meta", "header", "cells", "sheet", "tokenizer"),
+    "conllu": ("token", "tag", "meta", "layers"),
+    "vertical": ("token", "tag", "meta", "layers", "separator"),
 }
 _EXTENSIONS = {
     ".csv": "csv",
@@ -66,10 +66,17 @@ class ReadOptions:
     tag: str | int | None
     sheet: str | int | None = None
     joiner: str | None = None
+    # These two are True for all that a file has.
+    meta: bool | tuple[str | int, ...] = False
+    layers: bool | tuple[str, ...] = False
     # Whether the user named the encoding, which then overrides what HTML or XML declares.
     names_codec: bool = False
     # The full names of the files that are not what their extensions say.
     misnamed: frozenset[str] = frozenset()
+
+    @property
+    def named_meta(self) -> tuple[str | int, ...]:
+        return () if isinstance(self.meta, bool) else self.meta
 
     def find_format(self, file: File) -> str:
         return self.format or _infer_format(file, self.columns, self.misnamed)
@@ -95,6 +102,8 @@ def parse_read_options(
     punctuation: str = "gap",
     clean: Clean = None,
     keep_text: bool = False,
+    meta: bool | str | Iterable[str | int] | None = None,
+    layers: bool | Sequence[str] = False,
     workers: int | None = None,
 ) -> ReadOptions:
     """Check the options for these files. `workers` is the number of Kiwi's threads."""
@@ -103,6 +112,7 @@ def parse_read_options(
     checks.choice("document", document, ("line", "sentence", "paragraph", "file"))
     columns = _parse_columns(column)
     header = _parse_header(header, columns)
+    meta, layers = _parse_meta(meta), _parse_layers(layers)
     checks.choice("cells", cells, ("infer", "text", "tokens"))
     if not (separator is None or (isinstance(separator, str) and separator)):
         raise TypeError(f"separator must be a character; found {checks.describe(separator)}")
@@ -120,6 +130,8 @@ def parse_read_options(
     given = {
         "document": document not in ("line", "sentence"),
         "column": bool(columns),
+        "meta": bool(meta),
+        "layers": isinstance(layers, tuple),
         "header": header != "infer",
         "cells": cells != "infer",
         "sheet": sheet is not None,
@@ -172,6 +184,7 @@ def parse_read_options(
             workers,
             keep_text=keep_text,
             split=split,
+            layers=bool(layers),
             clean=clean,
         )
     codec = parse_encoding(encoding)
@@ -189,6 +202,8 @@ def parse_read_options(
         tag,
         sheet=sheet,
         joiner=joiner,
+        meta=meta,
+        layers=layers,
         names_codec=encoding != "utf-8-sig",
         misnamed=misnamed,
     )
@@ -208,6 +223,30 @@ def _parse_columns(column: object) -> tuple[str | int, ...]:
         advice = f" must be all names or all numbers; found {list(columns)}"
         raise TypeError(Message(Option("column"), advice))
     return columns
+
+
+def _parse_meta(meta: object) -> bool | tuple[str | int, ...]:
+    if meta is None or isinstance(meta, bool):
+        return bool(meta)
+    if isinstance(meta, Set):
+        meta = sorted(meta, key=str)
+    listed = [meta] if isinstance(meta, str | bytes) or not isinstance(meta, Iterable) else meta
+    columns = (
+        str(one) if isinstance(one, str) else _column_number("meta", one, "True, a column's name")
+        for one in listed
+    )
+    return tuple(dict.fromkeys(columns)) or False
+
+
+def _parse_layers(layers: object) -> bool | tuple[str, ...]:
+    if layers is None or isinstance(layers, bool):
+        return bool(layers)
+    # Every corpus has the layer "word" already: its words without their tags.
+    names = tuple("form" if name == "word" else name for name in checks.strings("layers", layers))
+    if len(set(names)) < len(names) or not all(names):
+        advice = f" must give each column a name of its own; found {list(names)}"
+        raise ValueError(Message(Option("layers"), advice))
+    return names or False
 
 
 def _parse_header(header: object, columns: tuple[str | int, ...]) -> int | str | None:

@@ -11,12 +11,14 @@ import numpy as np
 
 from .._kernels.text.packed_words import gather
 from .._util import checks
-from .._util.errors import Message
-from ..encoding import Batches, TextBatch, TokenBatch, get_block_size
+from .._util.errors import Message, Option
+from ..corpus import convert_column
+from ..encoding import Batches, Spellings, TextBatch, TokenBatch, get_block_size
 from ._arrow_lists import BadCell, convert_lists, convert_strings, is_list, make_token_batch, unwrap
 from ._cells import LISTS_ARE_NO_TEXT, NO_CELLS, CellReader, Cells
 from ._columns import find_column, report_missing_column, split_nested_name
 from ._decode import decompressed, find_compression
+from ._metadata import MetaPart, UntypedCells, list_parts
 from ._options import ReadOptions
 from ._sources import File
 from ._turns import Step, Turns, make_tasks
@@ -27,6 +29,7 @@ _ROWS_SAMPLED = 256
 _MOST_ROWS_AT_A_TIME = 1 << 13
 # Small row groups are read together until they make this many batches, which repays opening them.
 _BATCHES_IN_SECTION = 4
+_NO_VALUES = UntypedCells(Spellings(*NO_CELLS))
 
 
 class _Section(NamedTuple):
@@ -48,9 +51,11 @@ def read_piece(file: File, options: ReadOptions) -> Batches:
         reader = _Reader(file, options)
         if sections := reader.find_independent_sections():
             first, *later = (make_tasks(reader.parse, reader.read_rows(one)) for one in sections)
-            return Batches(first, file.name, on_workers=True, later_tasks=later)
+            return Batches(first, file.name, True, list_parts, later_tasks=later)
     reader = _Reader(file, options)
-    return Batches(make_tasks(reader.parse, reader.read_rows()), file.name, file.is_local)
+    return Batches(
+        make_tasks(reader.parse, reader.read_rows()), file.name, file.is_local, list_parts
+    )
 
 
 class _Reader:
@@ -59,6 +64,7 @@ class _Reader:
         self._metadata: Any = None
         # For each column, its name and those of the fields that lead into it.
         self._paths: list[list[str]] = []
+        self._meta_paths: dict[str, list[str]] = {}
         self._sections: list[_Section] = []
         self._cell_reader = CellReader(options)
 
@@ -80,6 +86,20 @@ class _Reader:
                 yield from self._decode(table, one)
 
     def parse(self, rows: _Rows | None, turns: Turns) -> TextBatch | TokenBatch:
+        batch = self._parse_documents(rows, turns)
+        if rows is None:
+            return batch._replace(note=MetaPart(0, dict.fromkeys(self._meta_paths, _NO_VALUES)))
+        meta = MetaPart(len(rows.batch), {})
+        with self._explaining_damage():
+            for name, path in self._meta_paths.items():
+                array = _follow_path(rows.batch, path)
+                if _holds_text(array.type):
+                    meta.columns[name] = UntypedCells(Spellings(*convert_strings(array)), False)
+                else:
+                    meta.columns[name] = np.asarray(convert_column(name, array))
+        return batch._replace(note=meta)
+
+    def _parse_documents(self, rows: _Rows | None, turns: Turns) -> TextBatch | TokenBatch:
         cells, end_row = NO_CELLS, 0
         if rows is not None:
             with self._explaining_damage():
@@ -122,13 +142,17 @@ class _Reader:
                 )
                 if self._metadata is None:
                     self._metadata = table.metadata
-                    self._paths = self._find_paths(list(table.schema_arrow))
+                    fields = list(table.schema_arrow)
+                    columns = self._options.columns or [None]
+                    self._paths = [self._find_path(column, fields) for column in columns]
+                    self._meta_paths = self._find_meta_paths(fields)
                     leaves = _find_leaves(table.schema, self._paths)
                     self._sections = list(_gather_row_groups(table.metadata, leaves))
                 yield table
 
     def _decode(self, table: Any, section: _Section) -> Iterator[_Rows]:
-        names, first_row = list(dict.fromkeys(map(".".join, self._paths))), section.first_row
+        paths, first_row = [*self._paths, *self._meta_paths.values()], section.first_row
+        names = list(dict.fromkeys(map(".".join, paths)))
         for batch in table.iter_batches(
             section.batch_size, section.groups, names, use_threads=False
         ):
@@ -155,13 +179,22 @@ class _Reader:
                 ) from None
         return converted
 
-    def _find_paths(self, fields: list[Any]) -> list[list[str]]:
-        paths = []
-        for column in self._options.columns or [None]:
-            path = _find_path(column, fields, self._file) if isinstance(column, str) else None
-            if path is None:
-                raise report_missing_column(column, list(_list_names(fields)), self._file)
-            paths.append(path)
+    def _find_path(self, column: object, fields: list[Any]) -> list[str]:
+        path = _find_path(column, fields, self._file) if isinstance(column, str) else None
+        if path is None:
+            names = [".".join(path) for path, _ in _list_leaves(fields)]
+            raise report_missing_column(column, names, self._file)
+        return path
+
+    def _find_meta_paths(self, fields: list[Any]) -> dict[str, list[str]]:
+        usable = [path for path, kind in _list_leaves(fields) if _can_be_metadata(kind)]
+        if self._options.meta is True:
+            return {".".join(path): path for path in usable if path not in self._paths}
+        paths = {str(name): self._find_path(name, fields) for name in self._options.named_meta}
+        for name, path in paths.items():
+            if path not in usable:
+                cause = f"the column {name!r} holds no text, numbers, dates or booleans"
+                raise self._file.error(None, cause, Message("Leave it out of ", Option("meta")))
         return paths
 
     @contextmanager
@@ -184,10 +217,23 @@ def _list_fields(field: Any) -> list[Any]:
     return list(field.type) if pyarrow.types.is_struct(field.type) else []
 
 
-def _list_names(fields: list[Any]) -> Iterator[str]:
+def _list_leaves(fields: list[Any]) -> Iterator[tuple[list[str], Any]]:
+    """The path and the type of each column, with those inside structs in place of the structs."""
     for field in fields:
-        inner = [f"{field.name}.{name}" for name in _list_names(_list_fields(field))]
-        yield from inner or [field.name]
+        inner = [([field.name, *path], kind) for path, kind in _list_leaves(_list_fields(field))]
+        yield from inner or [([field.name], field.type)]
+
+
+def _holds_text(kind: Any) -> bool:
+    return str(kind) in ("string", "large_string", "string_view", "null")
+
+
+def _can_be_metadata(kind: Any) -> bool:
+    from pyarrow import types
+
+    kind = kind.value_type if types.is_dictionary(kind) else kind
+    tests = "integer", "floating", "decimal", "boolean", "date", "timestamp"
+    return _holds_text(kind) or any(getattr(types, f"is_{test}")(kind) for test in tests)
 
 
 def _find_path(column: str, fields: list[Any], file: File) -> list[str] | None:

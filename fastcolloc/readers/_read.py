@@ -1,5 +1,6 @@
 """The one way in from files."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from .._util.files import PathLike
 from ..corpus import Corpus, encode_contents, make_corpus
 from ..encoding import BadTaggedToken, Clean, Piece, Tokenizer
 from . import _conllu, _csv, _excel, _html, _json, _parquet, _subtitles, _text, _vertical, _xml
+from ._metadata import join_metadata, match_paths
 from ._options import ReadOptions, parse_read_options
 from ._sources import File, list_files
 
@@ -50,6 +52,9 @@ def read(
     punctuation: str = "gap",
     clean: Clean = None,
     keep_text: bool = False,
+    meta: bool | str | Iterable[str | int] | None = None,
+    meta_from_path: str | re.Pattern[str] | None = None,
+    layers: bool | Sequence[str] = False,
     out: PathLike | None = None,
     workers: int | None = None,
     progress: bool | None = None,
@@ -102,7 +107,17 @@ def read(
         keep their case by default. Token lists in a table are never altered.
     keep_text : bool
         Keep the original text, and where each token lies in it, for `corpus.text`, concordances
-        and the spelling of phrases.
+        and the spelling of phrases. Annotated files and token lists rebuild it from their forms.
+    meta : list of columns, or True, optional
+        Keep these columns in `corpus.meta`. One of nothing but numbers, or dates such as
+        2019-08-01, gets that type. True keeps a table's other columns, the attributes of a
+        vertical file's tags as `text_id` and the like, and CoNLL-U's `sent_id` and `doc_id`.
+    meta_from_path : regular expression, optional
+        Each named group, as in `(?P<year>[0-9]{4})`, becomes a column. It must be found in every
+        file's path.
+    layers : bool or list of str
+        Keep CoNLL-U's form, lemma, upos, xpos, deprel and heads; a vertical file's form, tag and
+        lemma; or Kiwi's lemmas. A list names a vertical file's columns, or picks among CoNLL-U's.
     out : path, optional
         Encode straight to this file, and return the corpus memory-mapped from it.
     workers, progress
@@ -135,11 +150,14 @@ def read(
         punctuation=punctuation,
         clean=clean,
         keep_text=keep_text,
+        meta=meta,
+        layers=layers,
         workers=workers,
     )
+    make_meta = partial(join_metadata, match_paths(meta_from_path, files))
     pieces = (read_piece(file, options) for file in files)
     try:
-        return make_corpus(encode_contents(pieces, options.text, workers, progress, out))
+        return make_corpus(encode_contents(pieces, options.text, workers, progress, out, make_meta))
     except BadTaggedToken as error:
         raise _text.locate_bad_token(error, files, options) from None
 

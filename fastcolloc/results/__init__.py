@@ -37,6 +37,7 @@ from ._listing import (
     write_table,
 )
 from ._order import check_limits, order_best_first
+from ._page import Evidence, Quotations, finds_evidence
 from ._ranking import (
     Ranking,
     Row,
@@ -63,12 +64,14 @@ __all__ = [
     "Column",
     "Columns",
     "Concordance",
+    "Evidence",
     "Frequencies",
     "Frequency",
     "ItemNames",
     "Line",
     "Listing",
     "Network",
+    "Quotations",
     "Ranking",
     "Row",
     "Selection",
@@ -81,6 +84,7 @@ __all__ = [
     "concatenate_rankings",
     "cut_texts",
     "find_group_bounds",
+    "finds_evidence",
     "format_columns",
     "format_documents",
     "format_labels",

@@ -57,8 +57,8 @@ class Concordance(Listing[Line]):
 
     Where the corpus has kept its text, that is what is printed and exported.
 
-    It exports the columns `document`, `position`, `left`, `node` and `right`, and `source` if the
-    corpus was read from files.
+    It exports the columns `document`, `position`, `left`, `node` and `right`; `source`, if the
+    corpus was read from files; and the corpus's metadata.
     """
 
     _NAME, _ITEM = "concordance", "line"
@@ -153,7 +153,7 @@ class Concordance(Listing[Line]):
             names, offsets = sources
             files = np.searchsorted(offsets, documents, "right") - 1
             columns["source"] = pack_texts(names)[files]
-        return columns
+        return columns | take_metadata(corpus.meta, documents, columns)
 
     def _make_items(self, block: slice) -> Iterator[Line]:
         corpus, some = self._corpus, self._take(block)

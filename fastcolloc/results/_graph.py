@@ -133,7 +133,7 @@ def _put_nodes_first(ranking: "Ranking", collocates: Integers) -> tuple[Integers
     if "node" in ranking._labels:
         nodes = ranking._labels["node"].tolist()
     else:
-        nodes = [_spell_node(ranking._settings["node"])] * len(ranking)
+        nodes = [spell_node_setting(ranking._settings["node"])] * len(ranking)
     spellings, places = spell_tokens(nodes, "node")
     named = spellings.strings()
     node_ids = np.arange(len(named)) + len(vocabulary)
@@ -147,7 +147,7 @@ def _put_nodes_first(ranking: "Ranking", collocates: Integers) -> tuple[Integers
     return np.column_stack([node_ids[places], collocates]), named
 
 
-def _spell_node(node: object) -> str:
+def spell_node_setting(node: object) -> str:
     if isinstance(node, str) or not isinstance(node, Sequence):
         return str(node)
     return " ".join("/".join(w) if isinstance(w, tuple) else w or display.GAP for w in node)

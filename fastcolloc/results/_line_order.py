@@ -37,7 +37,9 @@ def order_lines(
             return np.argsort(sequences.argsort())[places]
         if found := _NEIGHBOUR.fullmatch(key):
             places = starts - int(found[2]) if found[1] == "L" else ends + int(found[2]) - 1
-            inside = (places >= corpus.offsets[documents]) & (places < corpus.offsets[documents + 1])
+            inside = (places >= corpus.offsets[documents]) & (
+                places < corpus.offsets[documents + 1]
+            )
             return _rank_words(corpus, np.where(inside, corpus.ids.take(places, mode="clip"), -1))
         if key in corpus.meta or (key == "source" and corpus.sources is not None):
             distinct, places = np.unique(documents, return_inverse=True)

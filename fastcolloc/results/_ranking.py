@@ -8,7 +8,8 @@ import numpy as np
 
 from .._util.aliases import Array, Floats, Ids, Integers
 from .._util.arrays import concatenate_ranges, read_only
-from ..corpus import Vocabulary, decode_ids, get_spellings
+from .._util.files import PathLike
+from ..corpus import Corpus, Vocabulary, decode_ids, get_spellings
 from ..storage import Record, restore
 from ._cells import Cells, format_columns, format_labels
 from ._columns import (
@@ -23,6 +24,7 @@ from ._columns import (
 )
 from ._graph import make_networkx_graph
 from ._listing import MOST_SHOWN, Listing
+from ._page import write_page
 
 # Each field of a ranking, with its value in a pickle that is older than the field.
 _FIELDS: dict[str, Any] = {
@@ -151,6 +153,29 @@ class Ranking(Listing[Row]):
         its `weight`.
         """
         return make_networkx_graph(self)
+
+    def to_html(
+        self,
+        path: PathLike,
+        corpus: Corpus | None = None,
+        *,
+        workers: int | None = None,
+        progress: bool | None = None,
+        memory: int | str | None = None,
+    ) -> None:
+        """Write one page in which to search and sort the rows. It needs no network or server.
+
+        Parameters
+        ----------
+        path : str or path
+            It is replaced only once the whole file is written.
+        corpus : Corpus, optional
+            The one that the ranking came from. A row then opens to a few of its lines, with their
+            metadata, and for `trends` to its curve. Read it with `keep_text=True` to quote it.
+        workers, progress, memory
+            As in `count_ngrams`.
+        """
+        write_page(self, path, corpus, {"workers": workers, "progress": progress, "memory": memory})
 
     def __len__(self) -> int:
         return len(self._scores)

@@ -1,20 +1,21 @@
 """Finds given words, phrases and patterns in a corpus."""
 
+from ._arcs import Arcs, Treebank
 from ._grouping import Grouping, Share, arrange_groups, sort_by_group
 from ._items import NamedPhrases, SearchPlan, plan_search, spell_phrases
 from ._matching import Matches, find_matches
-from ._neighbours import DocumentGroups, Neighbours, Windows
+from ._neighbours import Neighbours, Windows, count_words_in_groups
 from ._node import NodeLike, find_node, find_words, spell_node
 from ._original_spellings import add_spellings, find_spellings
-from ._pattern import Pattern, PatternLike, parse_pattern, pattern
+from ._pattern import Pattern, PatternLike, needs_stored_layers, parse_pattern, pattern
 from ._phrase_list import find_listed_phrases
 from ._row_matching import RowMatcher
 from ._row_patterns import PatternSet, count_patterns
 from ._rows_by_group import Cells, GroupSweep
 
 __all__ = [
+    "Arcs",
     "Cells",
-    "DocumentGroups",
     "GroupSweep",
     "Grouping",
     "Matches",
@@ -27,15 +28,18 @@ __all__ = [
     "RowMatcher",
     "SearchPlan",
     "Share",
+    "Treebank",
     "Windows",
     "add_spellings",
     "arrange_groups",
     "count_patterns",
+    "count_words_in_groups",
     "find_listed_phrases",
     "find_matches",
     "find_node",
     "find_spellings",
     "find_words",
+    "needs_stored_layers",
     "parse_pattern",
     "pattern",
     "plan_search",

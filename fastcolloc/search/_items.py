@@ -9,8 +9,15 @@ import numpy as np
 from .._util import checks
 from .._util.aliases import Ids, Integers, Mask, Token
 from .._util.arrays import make_sort_keys, pad_rows
-from ..corpus import Vocabulary, get_spellings, get_words_in_use, select_words
-from ..encoding import Spellings, respell_text, spell_tokens
+from ..corpus import (
+    Vocabulary,
+    get_spellings,
+    get_words_in_use,
+    respell_named_words,
+    select_words,
+    split_named_phrases,
+)
+from ..encoding import Spellings, merge_spellings, spell_tokens
 from ._rows_by_group import LONGEST_ROW
 
 
@@ -45,7 +52,7 @@ class SearchPlan(NamedTuple):
 def spell_phrases(vocabulary: Vocabulary, phrases: Sequence[Any], name: str) -> NamedPhrases:
     """The words of some phrases, each a string or a sequence of tokens."""
     strings = [phrase for phrase in phrases if isinstance(phrase, str)]
-    split: Sequence[Sequence[Token]] = _split_strings(vocabulary, strings)
+    split: Sequence[Sequence[Token]] = split_named_phrases(vocabulary, strings)
     if len(strings) < len(phrases):
         remaining = iter(split)
         split = [next(remaining) if isinstance(phrase, str) else phrase for phrase in phrases]
@@ -54,7 +61,7 @@ def spell_phrases(vocabulary: Vocabulary, phrases: Sequence[Any], name: str) -> 
         empty = checks.describe(phrases[int(lengths.argmin())])
         raise ValueError(f"each of {name} must hold at least one word; found {empty}")
     words, slots = spell_tokens(chain.from_iterable(split), name)
-    words, places = _respell_unknown(vocabulary, words)
+    words, (places,) = merge_spellings([respell_named_words(vocabulary, words)])
     return NamedPhrases(words, np.append(places, np.int32(-1))[slots], lengths)
 
 
@@ -101,30 +108,6 @@ def plan_search(vocabulary: Vocabulary, phrases: NamedPhrases, name: str) -> Sea
         for i in np.flatnonzero(waiting)
     ]
     return SearchPlan(sweeps, others, targets)
-
-
-def _split_strings(vocabulary: Vocabulary, strings: list[str]) -> Sequence[Sequence[Token]]:
-    split: list[Sequence[Token]] = list(map(str.split, strings))
-    spellings = get_spellings(vocabulary)
-    if (spellings.text <= ord(" ")).any():
-        # A token may hold white space, or be nothing else.
-        whole, places = spell_tokens(strings, "items")
-        for i in np.flatnonzero(np.isin(places, spellings.match(whole)[1])):
-            split[i] = [strings[i]]
-    return split
-
-
-def _respell_unknown(vocabulary: Vocabulary, words: Spellings) -> tuple[Spellings, Ids]:
-    """The words with those that the corpus lacks spelt as it would, and each old one's place."""
-    spellings = get_spellings(vocabulary)
-    unknown = np.setdiff1d(np.arange(len(words)), spellings.match(words)[1])
-    if not len(unknown):
-        return words, np.arange(len(words), dtype=np.int32)
-    forms = spellings.forms.text.tobytes().decode("utf-8", "surrogatepass")
-    lowercase, respelt = forms == forms.lower(), words.strings()
-    for i in unknown.tolist():
-        respelt[i] = respell_text(respelt[i], lowercase, unify=True)
-    return spell_tokens(respelt, "items")
 
 
 def _match_words(vocabulary: Vocabulary, words: Spellings, exact: bool) -> tuple[Ids, Integers]:

@@ -239,6 +239,6 @@ def _resolve_min_df(min_df: Any, n_documents: int) -> int:
         return max(checks.integer("min_df", min_df, 0), 1)
     if not 0 <= checks.real("min_df", min_df) <= 1:
         raise ValueError(
-            f"min_df must be a whole number of documents, or a share from 0.0 to 1.0; found {min_df}"
+            f"min_df must be a number of documents, or a share from 0.0 to 1.0; found {min_df}"
         )
     return max(math.ceil(min_df * n_documents), 1)

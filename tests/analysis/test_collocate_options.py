@@ -95,7 +95,15 @@ def test_depth_adds_the_collocates_of_each_collocate(texts, node, sides, measure
 
 def test_no_word_is_a_node_twice():
     ranking = fc.collocates(split("a b c d e"), "a", window=1, min_count=1, depth=4)
-    assert [row.node + row.words[0] for row in ranking] == ["ab", "ba", "bc", "cb", "cd", "dc", "de"]
+    assert [row.node + row.words[0] for row in ranking] == [
+        "ab",
+        "ba",
+        "bc",
+        "cb",
+        "cd",
+        "dc",
+        "de",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,9 @@ from fastcolloc.encoding import spell_tokens
 
 RELATIONS = ["obj", "obl", "obl:tmod", "oblique"]
 # A word, its head's place, and its relation. A token that is its own head has none.
-tokens = st.tuples(st.sampled_from(["a", "a", "b", "c", None]), st.integers(0, 7), st.integers(0, 3))
+tokens = st.tuples(
+    st.sampled_from(["a", "a", "b", "c", None]), st.integers(0, 7), st.integers(0, 3)
+)
 treebanks = st.lists(st.lists(tokens, max_size=8), max_size=8).map(
     lambda some: [*some, [("a", 0, 0), ("b", 0, 0)]]
 )
@@ -47,7 +49,9 @@ def test_counts_agree_with_a_plain_loop(sentences, relations, size, workers):
     with tiny_blocks(size), pytest.MonkeyPatch.context() as patch:
         patch.setattr(_count_dependencies, "require_room", lambda _: None)
         patch.setattr(_count_dependencies, "_BYTES_AN_ARC", 2**24 // size)
-        pairs = fc.count_dependencies(encode(sentences)[:], relations, workers=workers, memory="16MB")
+        pairs = fc.count_dependencies(
+            encode(sentences)[:], relations, workers=workers, memory="16MB"
+        )
     chosen = RELATIONS if relations is None else relations + ["obl:tmod"] * ("obl" in relations)
     expected = Counter(
         (sentence[head][0], sentence[place][0])

@@ -296,7 +296,9 @@ def test_in_a_column_transformer():
 def test_estimator_checks(check, monkeypatch):
     # scikit-learn skips every check for an estimator of text. Here its numbers become words.
     def as_texts(estimator, numbers, **_):
-        return np.array([" ".join(f"w{value:.0f}" for value in abs(row)) for row in numbers], object)
+        return np.array(
+            [" ".join(f"w{value:.0f}" for value in abs(row)) for row in numbers], object
+        )
 
     monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_X", as_texts)
     getattr(estimator_checks, check)("PhraseVectorizer", PhraseVectorizer())

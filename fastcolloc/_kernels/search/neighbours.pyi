@@ -47,4 +47,13 @@ def locate_neighbours(
     by_distance: Integers,
     stop: Flag,
 ) -> None: ...
-def count_given_words(ids: Ids, offsets: Integers, documents: Integers, bounds: Integers, words: Integers, word_bounds: Integers, tally: Integers, stop: Flag) -> Integers: ...
+def count_given_words(
+    ids: Ids,
+    offsets: Integers,
+    documents: Integers,
+    bounds: Integers,
+    words: Integers,
+    word_bounds: Integers,
+    tally: Integers,
+    stop: Flag,
+) -> Integers: ...

@@ -1,0 +1,156 @@
+"""Lists where the rows of a ranking occur: as n-grams, or as two words near each other."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._util.aliases import Ids, Integers
+from .._util.arrays import blocks, make_sort_keys
+from .._util.memory import Budget
+from .._util.workers import Workers
+from ..corpus import Corpus, get_contents, get_spellings
+from ..results import Ranking, get_labels, get_settings
+from ..search import Arcs, PatternSet, Treebank, find_node, spell_node
+
+_POSITIONS_AT_A_TIME = 1 << 17
+# Two words that lie farther apart than this make no line that can be read at a glance.
+_FARTHEST = 12
+
+
+class Occurrences(NamedTuple):
+    """Item i lies from starts[i] to before ends[i], and has its other word at partners[i] or -1."""
+
+    items: Integers
+    starts: Integers
+    ends: Integers
+    partners: Integers
+
+
+class Index:
+    """Numbers the distinct keys of some rows. Those are the items to look for."""
+
+    def __init__(self, keys: Integers) -> None:
+        self._keys, self.of_rows = np.unique(keys, return_inverse=True)
+
+    def find(self, keys: Integers) -> Integers:
+        """The number of each key, or -1."""
+        places = np.searchsorted(self._keys, keys)
+        return np.where(self._keys.take(places, mode="clip") == keys, places, -1)
+
+
+def list_occurrences(
+    ranking: Ranking, corpus: Corpus, workers: Workers, budget: Budget
+) -> tuple[Integers, Iterator[Occurrences]]:
+    """Each row's item, and the items' occurrences, some at a time. The ranking has rows."""
+    settings, labels = get_settings(ranking), get_labels(ranking)
+    used, places = np.unique(ranking.ids, return_inverse=True)
+    own = get_spellings(ranking.vocabulary).take(used.clip(0))
+    # A word that the corpus lacks gets an id that nothing has.
+    ids, n_words = own.encode(get_spellings(corpus.vocabulary).table), len(corpus.vocabulary) + 1
+    ids = np.where(used < 0, -1, ids % n_words)[places].reshape(ranking.ids.shape).astype(np.int32)
+    if "node" in settings:
+        column = labels.get("relation", labels.get("node"))
+        names = [spell_node(settings["node"])] * len(ids) if column is None else column.tolist()
+        distinct, firsts = np.unique(np.array(names, object), return_inverse=True)
+        index = Index(firsts * n_words + ids[:, 0])
+        find = _find_in_relations if "relation" in labels else _find_near_nodes
+        return index.of_rows, find(corpus, settings, distinct.tolist(), index, workers)
+    if "pair_window" in settings:
+        index = Index(ids[:, 0].astype(np.int64) * n_words + ids[:, 1])
+        return index.of_rows, _find_pairs(corpus, settings["pair_window"], ids, index, workers)
+    _, rows, items = np.unique(make_sort_keys(ids.T + 1), return_index=True, return_inverse=True)
+    return items, _find_ngrams(corpus, ids[rows], workers, budget)
+
+
+def _find_ngrams(
+    corpus: Corpus, rows: Ids, workers: Workers, budget: Budget
+) -> Iterator[Occurrences]:
+    patterns, lengths = PatternSet(corpus, workers, budget), np.count_nonzero(rows >= 0, axis=1)
+    for some in patterns.split_rows(len(rows), rows.shape[1]):
+        patterns.clear()
+        nodes, labels = patterns.add(rows[some]), np.full(patterns.n_nodes, -1, np.int32)
+        labels[nodes] = np.arange(some.start, some.stop)
+        matcher = patterns.make_matcher()
+
+        def find(block: slice, matcher: Any = matcher, labels: Ids = labels) -> Occurrences:
+            items, starts = matcher.list_matches(block.start, block.stop, labels).astype(np.int64).T
+            starts = starts + block.start
+            return Occurrences(items, starts, starts + lengths[items], np.full(len(items), -1))
+
+        yield from workers.map(find, blocks(len(corpus.ids), _POSITIONS_AT_A_TIME))
+
+
+def _find_near_nodes(
+    corpus: Corpus, settings: Any, names: list[str], index: Index, workers: Workers
+) -> Iterator[Occurrences]:
+    for number, name in enumerate(names):
+        # Any node but the first is a collocate, and so one word as it is spelt.
+        node = settings["node"] if name == spell_node(settings["node"]) else [name]
+        found = find_node(corpus, node, workers)
+        for block in blocks(len(found.rows), _POSITIONS_AT_A_TIME):
+            starts, ends, _ = found.rows[block].T
+            firsts = np.full(len(starts), number)
+            yield from _look_around(corpus, firsts, starts, ends, settings["window"], index)
+
+
+def _find_in_relations(
+    corpus: Corpus, settings: Any, names: list[str], index: Index, workers: Workers
+) -> Iterator[Occurrences]:
+    treebank, found = Treebank(corpus), find_node(corpus, settings["node"], workers)
+    starts, ends = np.append(found.starts, 0), np.append(found.ends, 0)
+    numbers = {name: number for number, name in enumerate(names)}
+    for arcs in treebank.map_blocks(lambda arcs: arcs, workers):
+        for suffix, own, other in ("", *arcs[:2]), ("_of", *arcs[1::-1]):
+            firsts = np.array([numbers.get(name + suffix, -1) for name in treebank.names], np.int64)
+            matches = np.searchsorted(starts[:-1], own, "right") - 1
+            is_outside = (other < starts[matches]) | (other >= ends[matches])
+            kept = np.flatnonzero((own < ends[matches]) & is_outside)
+            places = starts[matches[kept]], ends[matches[kept]], other[kept]
+            yield _keep_known(corpus, firsts[arcs.relations[kept]], *places, index)
+
+
+def _find_pairs(
+    corpus: Corpus, window: Any, rows: Ids, index: Index, workers: Workers
+) -> Iterator[Occurrences]:
+    """A table without a window is one of dependencies, or else came from a matrix."""
+    ids = corpus.ids
+    if window is None and get_contents(corpus).heads is not None:
+
+        def find_arcs(arcs: Arcs) -> Occurrences:
+            heads = arcs.heads
+            return _keep_known(corpus, ids[heads], heads, heads + 1, arcs.dependents, index)
+
+        yield from Treebank(corpus).map_blocks(find_arcs, workers)
+        return
+    sides = window if isinstance(window, tuple) else (_FARTHEST, _FARTHEST)
+    is_first = np.zeros(len(corpus.vocabulary) + 2, np.bool_)
+    is_first[rows[:, 0]] = True
+
+    def find(block: slice) -> list[Occurrences]:
+        starts = np.flatnonzero(is_first[ids[block]]) + block.start
+        return list(_look_around(corpus, ids[starts], starts, starts + 1, sides, index))
+
+    for found in workers.map(find, blocks(len(ids), _POSITIONS_AT_A_TIME)):
+        yield from found
+
+
+def _look_around(
+    corpus: Corpus, firsts: Any, starts: Integers, ends: Integers, sides: Any, index: Index
+) -> Iterator[Occurrences]:
+    """The nearest neighbours come last, and so are the ones that are kept."""
+    following = np.searchsorted(corpus.offsets, starts, "right")
+    lowest, highest = corpus.offsets[following - 1], corpus.offsets[following]
+    for distance in range(min(max(sides), _FARTHEST), 0, -1):
+        for partners, reach in zip((starts - distance, ends - 1 + distance), sides, strict=True):
+            kept = np.flatnonzero((partners >= lowest) & (partners < highest) & (distance <= reach))
+            yield _keep_known(corpus, firsts[kept], starts[kept], ends[kept], partners[kept], index)
+
+
+def _keep_known(
+    corpus: Corpus, firsts: Any, starts: Integers, ends: Integers, partners: Integers, index: Index
+) -> Occurrences:
+    words = corpus.ids[partners]
+    items = index.find(firsts.astype(np.int64) * (len(corpus.vocabulary) + 1) + words)
+    kept = np.flatnonzero((items >= 0) & (words >= 0))
+    return Occurrences(items[kept], starts[kept], ends[kept], partners[kept])
