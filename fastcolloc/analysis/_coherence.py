@@ -76,8 +76,8 @@ def coherence(
     width = parse_width(_USUAL_WIDTHS[measure] if width is None else width)
     words, members, sizes = _encode_topics(topics)
     corpus = Corpus.from_tokens(corpus, workers=workers, progress=progress)
-    words, places = respell_targets(corpus.vocabulary, words)
-    members = places[members]
+    words, new_members = respell_targets(corpus.vocabulary, words)
+    members = new_members[members]
     _refuse_repeated_words(words, members, sizes)
     targets, absent = find_targets(corpus.vocabulary, words)
     owners = np.repeat(np.arange(len(sizes)), sizes)

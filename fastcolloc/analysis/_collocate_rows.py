@@ -94,8 +94,8 @@ class CollocateRanker:
             word_counts = self._compact.vocabulary.counts[near.words]
             totals = self.corpus.n_tokens - node_tokens
         else:
-            rows = groups[parts], near.words
-            word_counts = count_words_in_groups(self._compact, self.grouping, *rows, self.workers)
+            wanted = groups[parts], near.words
+            word_counts = count_words_in_groups(self._compact, self.grouping, *wanted, self.workers)
             totals = self.grouping.tokens[groups] - node_tokens
         word_counts = word_counts - near.in_node
         scores = self._score(counts, word_counts, parts, windows.sizes, window_tokens, totals)
@@ -152,7 +152,7 @@ class CollocateRanker:
         if len(totals) == 1:
             return measure.apply(counts, (first, word_counts), int(totals[0]), base)
         if measure.built_in:
-            return measure.apply(counts, (first, word_counts), totals[parts], base)
+            return measure.apply(counts, (first, word_counts), totals[parts].astype(float), base)
         # The caller's own formula may count on one N.
         scores, bounds = np.empty(len(counts)), np.searchsorted(parts, range(len(totals) + 1))
         for part in np.unique(parts).tolist():

@@ -117,7 +117,8 @@ def _spread_evenly(rows: Integers, is_eligible: Mask, n_wanted: Integers) -> Mas
         cumulative_offsets(is_eligible)[:-1] - cumulative_offsets(sizes)[rows],
         sizes[rows],
     )
-    return is_eligible & (ranks * n_wanted % sizes.clip(1) < n_wanted)
+    is_chosen: Mask = is_eligible & (ranks * n_wanted % sizes.clip(1) < n_wanted)
+    return is_chosen
 
 
 def _quote(

@@ -58,7 +58,9 @@ def phrases(
     - `split`: how well the n-gram's weakest joint holds.
     - `pull`: how strongly its ends are tied to their neighbours, as a fragment's are.
     - `spread`: how many stretches of the corpus use it.
-    - `edges`: how unlike function words its first and last words are.
+    - `edges`: how far its first and last words are from being the corpus's commonest.
+    - `openers`: how much those two words open clauses rather than close them, as "the" does.
+    - `length`: its number of words.
 
     It is a heuristic, which later releases may improve. For a measure with a fixed, published
     formula, use `collocations`.
@@ -92,10 +94,18 @@ def phrases(
     words = WordFilter(corpus.vocabulary, lengths, stopwords, include, exclude, tags, pattern)
     name_filter = None if names else NameFilter(corpus)
     running: dict[str, Any] = {"workers": workers, "progress": progress, "memory": memory}
-    count = partial(count_ngrams, n=(2, lengths[-1]), min_count=min_count, min_df=min_df, **running)
+
+    def count(corpus: Corpus, memory: int | str | None) -> NgramCounts:
+        """From bigrams up, since the parts of a phrase are counted too."""
+        options: dict[str, Any] = running | {
+            "min_count": min_count,
+            "min_df": min_df,
+            "memory": memory,
+        }
+        return count_ngrams(corpus, (2, lengths[-1]), **options)
 
     def score_batch(batch: SeparateGroups, memory: int) -> ScoredBatch:
-        frequent = count(batch.corpus, memory=memory)
+        frequent = count(batch.corpus, memory)
         candidates = filter_batch(frequent.filter(n=n), batch, lengths, words, maximal)
         parts = Parts(cumulative_offsets(batch.tokens), batch.word_groups)
         with Workers(workers, progress, len(batch.corpus.ids)) as threads:
@@ -119,7 +129,7 @@ def phrases(
 
     with Workers(workers, progress, len(corpus.ids)) as threads:
         if by is None:
-            frequent, compact = count(corpus), compact_corpus(corpus)
+            frequent, compact = count(corpus, memory), compact_corpus(corpus)
             candidates = apply_filter(frequent.filter(n=n), words, maximal)
             parts = Parts.make_single(compact)
             scorer = _make_scorer(compact, parts, candidates, frequent, lengths, threads, memory)

@@ -11,7 +11,7 @@ from ..counts import NgramCounts
 from ._phrase_sweep import N_BLOCKS, ContextSweeper, Parts
 
 MEASURE = "phrase_score"
-WEIGHTS = {"split": 2.5, "pull": -4.0, "spread": 1.0, "edges": 1.75}
+WEIGHTS = {"split": 3.25, "pull": -4.5, "spread": 1, "edges": 1.25, "openers": -0.5, "length": -0.4}
 
 _ROWS_AT_A_TIME = 1 << 15
 # The first sweep for the best rows takes this many times as many as are wanted.
@@ -42,17 +42,20 @@ class PhraseScorer:
         self._starts = cumulative_offsets([len(ids) for ids in rows])
         self._sweeper = sweeper
         self._is_swept = np.zeros(len(counts), np.bool_)
-        self.terms = {name: np.zeros(len(counts)) for name in WEIGHTS}
+        self.terms: dict[str, Array] = {name: np.zeros(len(counts)) for name in WEIGHTS}
+        self.terms["length"] = np.repeat(np.array(lengths), np.diff(self._starts))
         self.scores = np.empty(len(counts))
 
         finder = _CountFinder(frequent, lengths[-1] - 1, workers)
         totals = parts.find_totals()
         rarities = _measure_rarities(in_use.vocabulary.counts, parts)
+        openers = _measure_openers(*sweeper.count_at_breaks())
 
         def estimate(task: tuple[Ids, slice]) -> None:
             ids, span = task
             self.terms["split"][span] = _measure_split(ids, counts[span], totals[ids[:, 0]], finder)
             self.terms["edges"][span] = rarities[ids[:, 0]] + rarities[ids[:, -1]]
+            self.terms["openers"][span] = openers[ids[:, 0]] + openers[ids[:, -1]]
             self.terms["spread"][span] = np.log(np.minimum(counts[span], N_BLOCKS))
             self._add_up_terms(span)
 
@@ -139,6 +142,16 @@ def _measure_split(ids: Ids, counts: Integers, totals: Integers, finder: _CountF
     # An n-gram is always rarer than the tokens, so the divisor is never 0.
     split: Floats = np.log(counts / largest * totals) / np.log(totals / counts)
     return split
+
+
+def _measure_openers(n_opening: Integers, n_closing: Integers) -> Floats:
+    """For each word, how much more often it opens a clause than it closes one, as "the" does.
+
+    It is 0 for a word that closes in a third of the cases or more. Closing earns no bonus, since
+    in Korean it is the function words that come last.
+    """
+    openers: Floats = np.log((n_opening + n_closing + 2) / (3 * (n_closing + 1))).clip(min=0)
+    return openers
 
 
 def _measure_rarities(counts: Integers, parts: Parts) -> Floats:

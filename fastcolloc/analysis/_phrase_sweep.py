@@ -1,4 +1,4 @@
-"""The terms of the phrase score that need a visit to each occurrence: pull and spread."""
+"""The terms of the phrase score that need a pass over the corpus."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .._kernels.containers.trie import Trie
+from .._kernels.count.partition import count_words
 from .._kernels.search.links import Links
 from .._kernels.search.phrase_sweep import PhraseSweep
 from .._util.aliases import Array, Floats, Ids, Integers
@@ -70,6 +71,32 @@ class ContextSweeper:
 
         self._workers.run(add, split_evenly(starts, _ROWS_AT_A_TIME))
         return links
+
+    def count_at_breaks(self) -> tuple[Integers, Integers]:
+        """How often each word comes just after a gap or a document's edge, and just before."""
+        ids, offsets, workers = self._corpus.ids, self._corpus.offsets, self._workers
+        tallies: list[Integers] = []
+
+        def make_tally() -> Integers:
+            tallies.append(tally := np.zeros((2, len(self._corpus.vocabulary)), np.int64))
+            return tally
+
+        own_tally = once_per_thread(make_tally)
+
+        def count(span: slice) -> None:
+            # Joint i lies before the position span.start + i. The corpus's own ends are in offsets.
+            is_break = np.zeros(span.stop - span.start + 1, np.bool_)
+            first = max(span.start - 1, 0)
+            is_gap = ids[first : span.stop + 1] < 0
+            is_break[first + 1 - span.start :][: len(is_gap) - 1] = is_gap[:-1] | is_gap[1:]
+            edges = offsets[slice(*np.searchsorted(offsets, [span.start, span.stop + 1]))]
+            is_break[edges - span.start] = True
+            for tally, marks in zip(own_tally(), (is_break[:-1], is_break[1:]), strict=True):
+                count_words(ids[span].take(np.flatnonzero(marks)), tally, workers.stop)
+
+        workers.run(count, self._spans)
+        n_opening, n_closing = np.sum(tallies or [make_tally()], axis=0)
+        return n_opening, n_closing
 
     def sweep(self, rows: Sequence[Ids]) -> tuple[Floats, Integers]:
         """For each n-gram: the sum of its links to its neighbours, and its number of blocks.

@@ -42,8 +42,8 @@ _LIST = re.compile(r"\w+(?:, ?\w+)+")
 class _NamesOrAll(Action):
     """A flag that means True on its own, and otherwise adds its names to a list."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, nargs="?", **kwargs)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(nargs="?", **options)
 
     def __call__(
         self, parser: ArgumentParser, args: Namespace, text: Any, flag: str | None = None

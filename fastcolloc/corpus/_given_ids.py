@@ -1,6 +1,5 @@
 """A caller's integer ids to the contents of a corpus."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -70,7 +69,7 @@ def adopt_ids(ids: Any, offsets: Any, separator: Any, vocabulary: Any, sink: Sin
 def _list_documents(ids: Any) -> list[Any] | None:
     """The lists of ids, if `ids` holds such. A matrix is refused later: it may be padded."""
     if isinstance(ids, list | tuple):
-        is_nested = len(ids) and isinstance(ids[0], Iterable) and np.ndim(ids[0]) != 0
+        is_nested = len(ids) and np.iterable(ids[0]) and not isinstance(ids[0], str | bytes)
     else:
         # A column of pandas, Polars or Arrow, or an array of arrays.
         ids = np.asarray(ids)

@@ -168,7 +168,7 @@ class PairCounts(Table[PairContents]):
         return self._contents.window is not None and self._contents.window.sides is None
 
     @property
-    def _settings(self) -> dict[str, Any]:
+    def _ranking_settings(self) -> dict[str, Any]:
         window = self._contents.window
         return {"pair_window": window and (window.sides or "document")}
 

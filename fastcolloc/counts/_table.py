@@ -131,7 +131,7 @@ class Table(Mapping[tuple[str, ...], Any], Storable, Generic[_Contents]):
         return False
 
     @property
-    def _settings(self) -> dict[str, Any]:
+    def _ranking_settings(self) -> dict[str, Any]:
         """What a page needs to find the rows in the corpus, if they are not n-grams."""
         return {}
 
@@ -485,7 +485,7 @@ def rank_rows(
         total=table.total,
         extra=extra,
         is_symmetric=table._is_symmetric,
-        settings=table._settings,
+        settings=table._ranking_settings,
     )
 
 

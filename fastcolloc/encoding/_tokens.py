@@ -14,6 +14,8 @@ from .._util.aliases import Ids, Integers, Token
 from ._respelling import respell_text
 from ._spellings import Spellings
 
+_TOKEN_MODULES = ("kiwipiepy", "spacy.tokens")
+
 
 def spell_tokens(given: Iterable[Any], name: str = "words") -> tuple[Spellings, Ids]:
     """The distinct words among some tokens, and each token's place among them (-1 for None)."""
@@ -39,9 +41,10 @@ def unpack_token(token: Any) -> Token | None:
         case [str(form), str(tag)]:
             return form, tag
     # A library that has not been imported cannot have made the token.
-    if isinstance(token, getattr(sys.modules.get("kiwipiepy"), "Token", ())):
+    kiwi, spacy = (getattr(sys.modules.get(name), "Token", ()) for name in _TOKEN_MODULES)
+    if isinstance(token, kiwi):
         return token.form, token.tag
-    if isinstance(token, getattr(sys.modules.get("spacy.tokens"), "Token", ())):
+    if isinstance(token, spacy):
         return (token.text, token.pos_) if token.pos_ else str(token.text)
     return None
 

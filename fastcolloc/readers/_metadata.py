@@ -114,7 +114,7 @@ def concatenate_cells(parts: Sequence[Spellings]) -> Spellings:
 
 def _join_column(name: str, parts: list[MetaPart]) -> MetaColumn:
     pieces = [(part.n_rows, part.columns.get(name)) for part in parts]
-    filled = [values for _, values in pieces if not _is_blank(values)]
+    filled: list[Any] = [values for _, values in pieces if not _is_blank(values)]
     kinds = {getattr(values, "dtype", np.dtype("U")).kind for values in filled}
     if kinds and (kinds <= set("bif") or kinds == {"M"}):
         missing = np.array(None, "datetime64[D]" if kinds == {"M"} else float)

@@ -23,7 +23,8 @@ def main() -> None:
     request = json.loads(sys.stdin.buffer.readline())
     data = sys.stdin.buffer.read()
     limit_memory(request["memory"])
-    sheet, answer = None, {}
+    sheet = None
+    answer: dict[str, Any] = {}
     try:
         workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         tables = [s for s in workbook.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]

@@ -31,6 +31,7 @@ def order_lines(
             raise TypeError(
                 f"a key must be a string, as in sort('R1', 'R2'); found {checks.describe(key)}"
             )
+        places: Array
         if key == "node":
             ids, lengths = _gather_nodes(corpus, starts, ends)
             sequences, places = _number_sequences(_rank_words(corpus, ids), lengths)

@@ -34,6 +34,8 @@ def _split_node(vocabulary: Vocabulary, node: PlainNode) -> Sequence[Token]:
         return ["/".join(map(str, node))]
     elif isinstance(node, list | tuple):
         words = list(node)
+        if None in words:
+            raise ValueError(f"node: {explain_unknown_word(vocabulary, None)}")
     else:
         raise TypeError(
             "node must be a word, a phrase such as 'new york', or a list of words, or come from "

@@ -1,13 +1,14 @@
 """The n-grams that a vectorizer has learnt: their columns, their names, and how to count them."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from .._kernels.containers.trie import Trie
 from .._kernels.export.join_words import join_rows
 from .._kernels.search.document_terms import count_terms
-from .._util.aliases import Array, Ids, Integers
+from .._util.aliases import Ids, Integers
 from .._util.arrays import cumulative_offsets, make_sort_keys, split_evenly
 from .._util.workers import Workers, concatenate_on_threads
 from ..corpus import Corpus, compact_corpus, get_spellings
@@ -64,7 +65,7 @@ class Features:
             return count_terms(*lookup, ids, offsets[run[0] : run[1] + 1], workers.stop)
 
         runs = split_evenly(offsets, _IDS_A_TASK) or [(0, 0)]
-        parts: tuple[list[Array], ...] = [], [], []
+        parts: tuple[list[Any], ...] = [], [], []
         workers.begin("Vectorizing", len(ids))
         for (first, last), arrays in zip(runs, workers.map(count_run, runs), strict=True):
             workers.advance(int(offsets[last] - offsets[first]))

@@ -10,6 +10,7 @@ from sklearn import get_config
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from .. import measures
 from .._util import checks
 from .._util.aliases import Array, Ids
 from .._util.errors import warn
@@ -180,6 +181,8 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         if self.measure == "phrases":
             check_phrases(longer)
         elif self.measure is not None:
+            if isinstance(self.measure, str):
+                checks.choice("measure", self.measure, [*measures.__all__, "phrases"])
             check_collocations(longer, self.measure, 1)
         if self.measure is not None and self.top is None:
             warn("measure chooses nothing without top. Say how many phrases to keep: top=10_000")
@@ -209,7 +212,7 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         if self.top is None or lengths[-1] == 1:
             return list_all(lengths[0], lengths[-1])
         longer = max(lengths[0], 2), lengths[-1]
-        ranking = options | {"top": self.top, "stopwords": stopwords}
+        ranking: dict[str, Any] = options | {"top": self.top, "stopwords": stopwords}
         if self.measure == "phrases":
             best = phrases(corpus, longer, **ranking).ids
         else:
@@ -235,8 +238,7 @@ class PhraseVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
 
 def _resolve_min_df(min_df: Any, n_documents: int) -> int:
     if checks.is_integer(min_df):
-        # CountVectorizer takes 0 too.
-        return max(checks.integer("min_df", min_df, 0), 1)
+        return checks.integer("min_df", min_df, 1)
     if not 0 <= checks.real("min_df", min_df) <= 1:
         raise ValueError(
             f"min_df must be a number of documents, or a share from 0.0 to 1.0; found {min_df}"

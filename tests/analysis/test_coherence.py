@@ -214,7 +214,7 @@ def test_association_worked_values():
         (lambda c: association(c, ["a"]), ValueError, "2 to 5 different"),
         (lambda c: association(c, ["a", "a"]), ValueError, "2 to 5 different"),
         (lambda c: association(c, list("abcdef")), ValueError, "2 to 5 different"),
-        (lambda c: association(c, ["a", "B"]), ValueError, "Did you mean 'b'"),
+        (lambda c: association(c, ["a", "bb"]), ValueError, "Did you mean 'b'"),
         (lambda c: association(c, list("abc"), measure="jaccard"), ValueError, "defined for 2"),
         (lambda c: association(c, ["a", "b"], measure="conservative_npmi"), ValueError, "document"),
     ],

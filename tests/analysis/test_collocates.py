@@ -159,7 +159,7 @@ def test_lines_print_aligned_and_safe():
     ("node", "options", "error", "message"),
     [
         ("new yrok", {}, ValueError, "'yrok' is not in the vocabulary. Did you mean 'york'"),
-        ("York", {}, ValueError, "Did you mean 'york'"),
+        ("Yorks", {}, ValueError, "Did you mean 'york'"),
         (" ", {}, ValueError, "at least one word"),
         ([], {}, ValueError, "at least one word"),
         (7, {}, TypeError, "node must be a word"),

@@ -105,12 +105,12 @@ def test_words_that_became_gaps_have_no_arcs():
 
 def test_bad_input():
     corpus = encode([[("a", 0, 0), ("b", 0, 0)]])
-    with pytest.raises(ValueError, match="no relation 'dobj'. It has 'obj', 'obl', 'obl:tmod'"):
+    with pytest.raises(ValueError, match=r"no relation 'dobj'. It has 'obj', 'obl', 'obl:tmod'"):
         fc.count_dependencies(corpus, ["dobj"])
     with pytest.raises(TypeError, match=r"Write \['obj'\]"):
         fc.count_dependencies(corpus, "obj")
     with pytest.raises(ValueError, match="min_count must be 1 or more"):
         fc.sketch(corpus, "a", min_count=0)
     for call in (fc.count_dependencies, lambda plain: fc.sketch(plain, "a")):
-        with pytest.raises(ValueError, match="no dependencies.*layers=True"):
+        with pytest.raises(ValueError, match=r"no dependencies.*layers=True"):
             call(fc.Corpus.from_tokens([["a", "b"]]))

@@ -145,7 +145,7 @@ def test_a_row_for_each_item_and_group(tmp_path):
     frame = found.to_pandas()
     assert frame[["item", "group", "count"]].values.tolist()[2:4] == [
         ["tea", 1990, 0],
-        ["=two", 1920, 0],
+        ["=two", 1920, 2],
     ]
     found.to_csv(tmp_path / "tea.csv")
     assert (

@@ -43,6 +43,11 @@ def score_naively(documents, lengths, min_count):
         own = counts[word,]
         return math.log(sum(c * ((c > own) + (c == own) / 2) for c in word_counts) / n_tokens)
 
+    def opener(word):
+        opens = sum(before is None for before, _, _ in places[word,])
+        closes = sum(after is None for _, after, _ in places[word,])
+        return max(-math.log(3 * (closes + 1) / (opens + closes + 2)), 0)
+
     found = {}
     for gram, count in counts.items():
         if len(gram) in lengths and count >= min_count:
@@ -53,6 +58,8 @@ def score_naively(documents, lengths, min_count):
                 / count,
                 "spread": math.log(len({64 * token // n_tokens for *_, token in places[gram]})),
                 "edges": rarity(gram[0]) + rarity(gram[-1]),
+                "openers": opener(gram[0]) + opener(gram[-1]),
+                "length": len(gram),
             }
             score = sum(weight * terms[name] for name, weight in _phrase_score.WEIGHTS.items())
             found[gram] = {"count": count, **terms, "score": score}
@@ -77,16 +84,16 @@ def make_zipf_documents(n_tokens, n_words, seed=0):
 @pytest.mark.parametrize(
     ("words", "expected"),
     [
-        ("ice cream", [1, 0, 1.098612, -3.173930, -1.955765]),
-        ("is cold", [1, 0, 0.693147, -0.903970, 1.611199]),
-        ("ice cream is", [0.420338, 0.551512, 0, -2.038950, -4.723367]),
+        ("ice cream", [1, 0, 1.098612, -3.173930, 0, -0.418800]),
+        ("is cold", [1, 0, 0.693147, -0.903970, 0, 2.013185]),
+        ("ice cream is", [0.420338, 0.551512, 0, -2.038950, 0, -4.864396]),
     ],
 )
 def test_worked_values(words, expected):
     (row,) = [
         row for row in fc.phrases(ICE_CREAM, min_count=1) if row.words == tuple(words.split())
     ]
-    assert [row.split, row.pull, row.spread, row.edges, row.score] == pytest.approx(
+    assert [row.split, row.pull, row.spread, row.edges, row.openers, row.score] == pytest.approx(
         expected, abs=1e-6
     )
 

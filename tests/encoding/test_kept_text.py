@@ -205,11 +205,10 @@ def test_a_functions_tokens_are_found_whatever_their_case():
         fc.Corpus.from_texts(["ran"], tokenizer=lambda _: ["run"], keep_text=True)
 
 
-def test_what_cannot_be_kept_or_split(tmp_path):
+def test_what_cannot_be_split(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": ["a", "b"]}\n')
-    for option, value in [("keep_text", True), ("document", "sentence")]:
-        with pytest.raises(ValueError, match=f"{option}={value!r} needs texts"):
-            fc.read(tmp_path / "a.jsonl", column="text", **{option: value})
+    with pytest.raises(ValueError, match="document='sentence' needs texts"):
+        fc.read(tmp_path / "a.jsonl", column="text", document="sentence")
     with pytest.raises(ValueError, match="cannot split tagged text"):
         fc.read(io.BytesIO(b"a/DT"), format="tagged", document="sentence")
     with pytest.raises(ValueError, match="document must be"):

@@ -64,7 +64,7 @@ def test_half_an_emoji_is_a_gap():
 
 def test_options_pickle():
     options = pickle.loads(pickle.dumps(parse_text_options("kiwi", None, "gap")))
-    assert next(options.analyser(["배우"])) == [("배우", "NNG")]
+    assert list(next(options.analyser(["배우"]))) == [("배우", "NNG")]
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")

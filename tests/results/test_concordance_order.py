@@ -29,7 +29,8 @@ KEYS = {
 def test_sort_agrees_with_sorted(texts, node, keys):
     corpus = fc.Corpus.from_tokens(texts).with_meta(countdown=[-i // 2 for i in range(len(texts))])
     lines = fc.concordance(corpus, node)
-    expected = sorted(lines[::-1], key=lambda line: [KEYS[key](line) for key in keys])
+    backwards = lines[::-1]
+    expected = sorted(backwards, key=lambda line: [KEYS[key](line) for key in keys])
     assert list(lines[::-1].sort(*keys)) == expected
     assert lines.sort(*keys).sort() == lines
 

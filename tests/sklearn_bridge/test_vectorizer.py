@@ -78,7 +78,7 @@ LENGTHS = st.tuples(st.integers(1, 4), st.integers(1, 4)).map(sorted).map(tuple)
     documents_of("a", "ab", "a!", "B", "é", "밤", "😀"),
     documents_of("a", "ab", "B", "밤", "unseen"),
     LENGTHS,
-    st.sampled_from([0, 1, 2, 0.0, 0.3, 0.5, 1.0]),
+    st.sampled_from([1, 2, 0.0, 0.3, 0.5, 1.0]),
 )
 def test_matrix_and_names_are_count_vectorizers(documents, others, n, min_df):
     assert_agrees(documents, others, n, min_df)
@@ -205,6 +205,7 @@ def test_tokens_are_lowered_only_on_request_and_keep_their_tags(convert):
         ({}, ["text", ["tokens"]], "document 1"),
         ({}, [], "hold no words"),
         ({"min_df": 9}, TEXTS, "no n-gram is left"),
+        ({"min_df": 0}, TEXTS, "min_df must be 1 or more"),
         ({"min_df": 2.0}, TEXTS, "share from 0.0 to 1.0"),
         ({"min_df": "2"}, TEXTS, "min_df must be a number"),
         ({"measure": "phrase", "top": 1}, TEXTS, "Did you mean 'phrases'"),
@@ -284,10 +285,8 @@ def test_in_a_column_transformer():
         "check_set_params",
         "check_fit_score_takes_y",
         "check_estimators_overwrite_params",
-        "check_dont_overwrite_parameters",
         "check_estimators_fit_returns_self",
         "check_transformers_unfitted",
-        "check_dict_unchanged",
         "check_fit_check_is_fitted",
         "check_pipeline_consistency",
         "check_estimators_pickle",
@@ -302,3 +301,13 @@ def test_estimator_checks(check, monkeypatch):
 
     monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_X", as_texts)
     getattr(estimator_checks, check)("PhraseVectorizer", PhraseVectorizer())
+
+
+def test_fit_adds_no_public_attribute_and_transform_changes_none():
+    """scikit-learn's checks of these two index their input as a matrix, so text cannot run them."""
+    vectorizer = PhraseVectorizer()
+    parameters = vars(vectorizer).copy()
+    fitted = vars(vectorizer.fit(TEXTS)).copy()
+    assert fitted == parameters | {"_features": fitted["_features"]}
+    vectorizer.transform(TEXTS)
+    assert vars(vectorizer) == fitted

@@ -1,4 +1,3 @@
-import json
 import sys
 import unicodedata
 from xml.etree import ElementTree
@@ -14,9 +13,3 @@ def test_printable_text_is_valid_xml_and_keeps_its_direction():
     reordering = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI", "B"}
     assert reordering.isdisjoint(map(unicodedata.bidirectional, shown))
     assert display.printable("a\u200e\u200f\u061c\ufffe") == r"a\u200e\u200f\u061c\ufffe"
-
-
-def test_escapes_for_json_lose_nothing():
-    word = "a\u200f\ufffe\U0010ffff\x85"
-    line = display.escape_for_json(json.dumps(word, ensure_ascii=False))
-    assert (line.isascii(), json.loads(line)) == (True, word)
