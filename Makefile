@@ -26,7 +26,8 @@ SANITIZED := build/sanitize/lib
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all \
 	-fno-wrapv -fstrict-overflow -fno-omit-frame-pointer
 # These spend their time in other libraries.
-NOT_SANITIZED := distributed plot test_docs.py encoding/test_kiwi.py measures/test_score_rivals.py
+NOT_SANITIZED := distributed plot test_docs.py encoding/test_kiwi.py measures/test_score_rivals.py \
+	results/test_page.py readers/test_read_excel.py
 
 # Python is not instrumented, so the run time is preloaded, with the C++ library whose exceptions
 # it intercepts. A kernel cannot raise, so a failed bounds check is an unraisable exception.

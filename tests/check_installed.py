@@ -22,7 +22,11 @@ TEXT = "New York is big.\nIt is New York.\nIt was big.\nIt is 밤, was 밤.\n" *
 
 def check_contents():
     assert INSTALLED != SOURCE, "this is the checkout, not an installed copy"
-    wanted = [path for pattern in ("*.py", "*.pyi", "py.typed") for path in SOURCE.rglob(pattern)]
+    wanted = [
+        path
+        for pattern in ("*.py", "*.pyi", "py.typed", "page.*")
+        for path in SOURCE.rglob(pattern)
+    ]
     assert [path for path in wanted if not (INSTALLED / path.relative_to(SOURCE)).exists()] == []
     for kernel in SOURCE.rglob("*.pyx"):
         importlib.import_module(".".join(kernel.relative_to(SOURCE.parent).with_suffix("").parts))
@@ -43,6 +47,9 @@ def check_command(text):
     subprocess.run([command, "collocations", text, "--top", "1", "-o", table], check=True)
     _, row = csv.reader(table.read_text("utf-8-sig").splitlines())
     assert {"new york", "40000"} <= set(row), row
+    page = text.with_name("report.html")
+    subprocess.run([command, "phrases", text, "-o", page], check=True)
+    assert '"New York"' in page.read_text("utf-8")
 
 
 if __name__ == "__main__":

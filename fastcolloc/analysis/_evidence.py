@@ -85,7 +85,10 @@ def _gather_candidates(
         kept[cells, _STRETCHES + spans[:, 0] % _SPARES] = spans
     kept = kept[index.of_rows]
     rows, slots = np.nonzero(kept[:, :, 0] >= 0)
-    _, distinct = np.unique(rows * len(corpus.ids) + kept[rows, slots, 0], return_index=True)
+    starts, _, partners = kept[rows, slots].T
+    # A word that is paired with itself is found from both ends.
+    firsts = np.where(partners < 0, starts, np.minimum(starts, partners))
+    _, distinct = np.unique(rows * len(corpus.ids) + firsts, return_index=True)
     return np.column_stack([rows, kept[rows, slots]])[distinct]
 
 

@@ -13,7 +13,14 @@ from .._util.aliases import Array, Documents, Ids, Integers, Token
 from .._util.arrays import pad_rows
 from .._util.workers import Workers
 from ..corpus import Corpus, TaggedWord, get_spellings
-from ..encoding import Spellings, check_document, iterate_documents, read_spellings, spell_tokens
+from ..encoding import (
+    Spellings,
+    check_document,
+    iterate_documents,
+    read_spellings,
+    spell_tokens,
+    unpack_token,
+)
 from ..results import Ranking, Row
 from ..search import find_listed_phrases
 from ..storage import Record, Storable, restore, saved_as
@@ -300,9 +307,8 @@ def _check_one_document(tokens: Any, name: str = "tokens") -> Any:
 
 
 def _as_pair(token: object) -> tuple[str, str]:
-    match token:
-        case [str() as form, str() as tag]:
-            return form, tag
+    if isinstance(unpacked := unpack_token(token), tuple):
+        return unpacked
     hint = ". For many documents use merge_all" if isinstance(token, list) else ""
     raise TypeError(
         "a token must be a str, a (form, tag) pair of them, or None for a gap; "

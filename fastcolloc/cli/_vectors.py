@@ -1,5 +1,6 @@
 """The subcommands `ppmi` and `embed`."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
@@ -9,13 +10,15 @@ from scipy import sparse
 from .. import analysis
 from .._util import checks
 from .._util.files import replacing, split_extensions
-from ..corpus import check_word_limits
+from ..corpus import Vocabulary, check_word_limits
 from ..counts import PairCounts, check_ppmi, parse_window
-from ..results import format_word_list
+from ..results import format_word_list, make_word_vectors
 from . import _options, _output
 from ._counting import NO_WORDS
 from ._input import open_for_counting
 from ._options import COUNTING, RUNNING, given
+
+_WHITE_SPACE = re.compile(r"[ \t\n\r\v\f\0]")
 
 
 def ppmi(args: Namespace) -> None:
@@ -40,6 +43,15 @@ def embed(args: Namespace) -> None:
     options = given(args, "dim", "smoothing", "shift", "power", "seed", *RUNNING)
     analysis.check_embedding(**given(args, "dim", "power", "seed"))
     vectors = analysis.embed(_count_chosen_pairs(args), **options)
+    words = vectors.vocabulary[:]
+    if (renamed := [_WHITE_SPACE.sub("_", word) or "_" for word in words]) != words:
+        if len(set(renamed)) < len(words):
+            raise ValueError(
+                "word2vec's format holds no white space, and with _ in its place two words would "
+                "be spelt alike. Make them differ in the input"
+            )
+        _output.say("word2vec's format holds no white space, so some words are written with _")
+        vectors = make_word_vectors(Vocabulary(renamed), vectors.vectors)
     vectors.save_word2vec(args.output, binary=split_extensions(args.output)[0] == ".bin")
 
 

@@ -28,6 +28,9 @@ LARGEST_EXPANSION = 200
 UNPACKED_ALLOWANCE = 1 << 27
 MEMORY_ALLOWANCE = 1 << 30
 _SAVE_AS_CSV = "If it opens in a spreadsheet program, save the sheet as CSV and read that"
+_CLEAR_STRAY_CELLS = (
+    "Clear any stray cell far from the table, or save the sheet as CSV and read that"
+)
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ def _convert_sheet(file: File, wanted: str | int | None) -> tuple[str, bytes]:
             raise file.error(
                 None,
                 f"it needs more than {memory >> 20:,} MB of memory, far too much for its size",
-                "Clear any stray cell far from the table, or save the sheet as CSV and read that",
+                _CLEAR_STRAY_CELLS,
             )
         reason = complaint.rpartition("\n")[2][:200] or f"exit status {finished.returncode}"
         raise file.error(None, f"the workbook cannot be read ({reason})", _SAVE_AS_CSV)
@@ -111,6 +114,9 @@ def _convert_sheet(file: File, wanted: str | int | None) -> tuple[str, bytes]:
 
 
 def _check_answer(file: File, wanted: str | int | None, answer: dict[str, Any]) -> None:
+    # Newer versions of calamine have a limit of their own.
+    if "limit exceeded" in answer.get("error", ""):
+        raise file.error(None, "its sheet spans too many cells", _CLEAR_STRAY_CELLS)
     if "error" in answer:
         cause = f"it is damaged, has a password, or is no workbook ({answer['error'][:200]})"
         raise file.error(None, cause, _SAVE_AS_CSV)

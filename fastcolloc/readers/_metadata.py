@@ -93,7 +93,7 @@ def join_metadata(
     if clash := names.keys() & of_paths.keys():
         advice = f" has a group {min(clash)!r}, which is also a column of the files. Rename it"
         raise ValueError(Message(Option("meta_from_path"), advice))
-    columns = {name: _join_column(name, parts) for name in names}
+    columns = {name: _join_column(name, parts) for name in names if not _is_margin(name, parts)}
     files = np.repeat(np.arange(len(n_rows)), n_rows) if of_paths else n_rows
     return columns | {name: take_column(column, files) for name, column in of_paths.items()}
 
@@ -128,6 +128,12 @@ def _join_column(name: str, parts: list[MetaPart]) -> MetaColumn:
     numbers = all(getattr(values, "may_be_numbers", True) for values in filled)
     column = infer_column(concatenate_cells(texts), numbers=numbers)
     return _normalise(column) if isinstance(column, TextColumn) else column
+
+
+def _is_margin(name: str, parts: list[MetaPart]) -> bool:
+    """A spreadsheet may have columns beside its table that have no heading and no values."""
+    is_unnamed = re.fullmatch(r"column_\d+", name) is not None
+    return is_unnamed and all(_is_blank(part.columns.get(name)) for part in parts)
 
 
 def _is_blank(values: UntypedCells | Array | None) -> bool:

@@ -7,7 +7,15 @@ from .._util.aliases import Ids, Integers
 from .._util.arrays import blocks, cumulative_offsets
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers, once_per_thread
-from ..corpus import Corpus, compact_corpus, get_words_in_use, has_text, require_text
+from ..corpus import (
+    Corpus,
+    compact_corpus,
+    get_spelling_rules,
+    get_spellings,
+    get_words_in_use,
+    has_text,
+    require_text,
+)
 from ..results import Ranking, Texts, amend_ranking, concatenate_columns
 from ._row_patterns import PatternSet
 
@@ -25,7 +33,11 @@ def add_spellings(
 ) -> Ranking:
     """The ranking with each row's commonest original spelling, if its corpus has kept its text."""
     if not has_text(corpus):
-        return ranking
+        if get_spelling_rules(corpus.vocabulary).tokenizer != "characters":
+            return ranking
+        # A space would have left a gap, so the characters of a row were written side by side.
+        joined = get_spellings(corpus.vocabulary).join_rows(ranking.ids, "")
+        return amend_ranking(ranking, texts=Texts(joined.text, joined.offsets))
     budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
     with Workers(workers, progress, len(corpus.ids)) as threads:
         return amend_ranking(ranking, texts=find_spellings(corpus, ranking.ids, threads, budget))

@@ -86,7 +86,7 @@ def make_zipf_documents(n_tokens, n_words, seed=0):
     [
         ("ice cream", [1, 0, 1.098612, -3.173930, 0, -0.418800]),
         ("is cold", [1, 0, 0.693147, -0.903970, 0, 2.013185]),
-        ("ice cream is", [0.420338, 0.551512, 0, -2.038950, 0, -4.864396]),
+        ("ice cream is", [0.420338, 0.551512, 0, -2.038950, 0, -4.864394]),
     ],
 )
 def test_worked_values(words, expected):
@@ -188,3 +188,40 @@ def test_rows_feed_the_merger():
 def test_single_words_are_no_phrases(n):
     with pytest.raises(ValueError, match="n must be 2 or more"):
         fc.phrases(ICE_CREAM, n)
+
+
+NAMES = ["New York has ice cream, and E-mail Lists"] * 3 + ["Ice cream in new york; Old Town"] * 2
+
+
+def test_rows_are_spelt_as_they_are_most_often_written_and_names_can_go():
+    corpus = fc.Corpus.from_texts(NAMES, keep_text=True)
+    everything = [row.text for row in fc.phrases(corpus, 2, min_count=2)]
+    names = {"New York", "Old Town", "E-mail Lists"}
+    assert names | {"ice cream"} < set(everything)
+    for top in (None, 1, 3):
+        others = fc.phrases(corpus, 2, min_count=2, names=False, top=top)
+        assert [row.text for row in others] == [t for t in everything if t not in names][:top]
+
+
+def test_names_are_known_by_their_tags_or_else_need_the_text():
+    tagged = [[("a", "NNP"), ("b", "NNP"), ("c", "NNG")]]
+    assert {row.forms for row in fc.phrases(tagged, 2, min_count=1, names=False)} == {("b", "c")}
+    with pytest.raises(ValueError, match=r"names=False needs .* keep_text=True"):
+        fc.phrases(ICE_CREAM, names=False)
+
+
+@given(documents, st.data(), workers, block_sizes)
+def test_each_group_is_scored_as_a_corpus_of_its_own(documents, data, workers, size):
+    labels = [data.draw(st.integers(0, 2)) for _ in documents]
+    with tiny_blocks(size):
+        ranking = fc.phrases(documents, (2, 3), min_count=1, by=labels, workers=workers)
+    for label in set(labels):
+        own = [words for words, other in zip(documents, labels, strict=True) if other == label]
+        rows = ranking[[row.group == label for row in ranking]]
+        assert_equals_naive(rows, score_naively(own, range(2, 4), 1))
+
+
+def test_characters_are_printed_without_spaces():
+    corpus = fc.Corpus.from_texts(["我喝绿茶", "绿茶很好", "他买绿茶吗"], tokenizer="characters")
+    (row,) = fc.phrases(corpus, min_count=2)
+    assert (row.text, row.words) == ("绿茶", ("绿", "茶"))

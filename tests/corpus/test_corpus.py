@@ -219,3 +219,9 @@ def test_the_callers_ids_are_never_renumbered():
 def test_bad_ids(arguments, error, message):
     with pytest.raises(error, match=message):
         fc.Corpus.from_ids(**arguments)
+
+
+@pytest.mark.parametrize("make", [list, lambda lists: [np.array(ids, np.uint16) for ids in lists]])
+def test_a_list_of_ids_for_each_document(make):
+    corpus = fc.Corpus.from_ids(make([[0, 1], [], [1]]), vocabulary=["a", "b"])
+    assert list(corpus) == [["a", "b"], [], ["b"]]

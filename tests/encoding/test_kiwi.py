@@ -9,6 +9,7 @@ import pytest
 
 import fastcolloc as fc
 from fastcolloc.encoding import _kiwi
+from fastcolloc.encoding._kiwi import _own_kiwi
 from fastcolloc.encoding._tokenizers import parse_text_options
 
 kiwipiepy = pytest.importorskip("kiwipiepy")
@@ -92,3 +93,18 @@ def test_kept_text_sentences_and_lemmas():
     assert [corpus.text(0, place, place + 1) for place in (1, 2, 3)] == ["할", "할", "수"]
     assert corpus.text(701, 0, 2) == "비가"
     assert corpus.view("lemma")[1][1] == "좋다"
+
+
+def test_kiwis_tokens_serve_as_pairs_and_a_topic_model_takes_the_merged_nouns():
+    tomotopy = pytest.importorskip("tomotopy")
+    analysed = list(_own_kiwi(1).tokenize(["특수 효과와 가능성이 좋다", "특수효과의 가능성"]))
+    corpus = fc.Corpus.from_tokens(analysed)
+    assert corpus[1][:3] == ["특수/NNG", "효과/NNG", "의/JKG"]
+    merger = fc.PhraseMerger([analysed[1][:2], ("가능", "성")], delimiter="", tag="NNG")
+    assert merger.merge(analysed[1])[0] == ("특수효과", "NNG")
+    nouns = merger.merge_all(corpus).drop(keep_tags=["NNG"])
+    model = tomotopy.LDAModel(k=2, seed=0)
+    for words in nouns.to_lists(tags=False):
+        model.add_doc(words)
+    model.train(1, workers=1)
+    assert set(model.used_vocabs) == {"특수효과", "가능성"}

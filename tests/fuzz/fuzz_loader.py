@@ -4,6 +4,7 @@ import json
 import random
 import struct
 import tempfile
+import warnings
 import zlib
 from contextlib import suppress
 from itertools import pairwise
@@ -11,10 +12,30 @@ from pathlib import Path
 
 import fastcolloc as fc
 from fastcolloc import compat
+from fastcolloc.corpus import get_contents, has_text
 
 SAVED = Path(__file__).parent.parent / "saved"
-START = (SAVED / "corpus-v1.fc").read_bytes()[:20]
-NUMBERS = [-(2**63), -(2**31), -2, -1, 0, 0, 1, 1, 2, 3, 5, 16, 64, 2**31 - 1, 2**61, 2**63 - 1]
+START = (SAVED / "treebank-v2.fc").read_bytes()[:20]
+CODES = {"|u1": "<B", "<u2": "<H", "<u4": "<I", "<i4": "<i", "<i8": "<q", "<f8": "<d"}
+NUMBERS = [
+    -(2**63),
+    -(2**31),
+    -2,
+    -1,
+    0,
+    0,
+    1,
+    1,
+    2,
+    3,
+    5,
+    16,
+    64,
+    65535,
+    2**31 - 1,
+    2**61,
+    2**63 - 1,
+]
 REALS = [0.0, -0.0, 0.5, 5e-324, 1e308, float("inf"), float("nan")]
 VALUES = [*NUMBERS, *REALS, 10**400, None, True, "", "document", "npmi", "<i8", "<f8", [], {}, [1]]
 
@@ -36,7 +57,7 @@ def mutated(data, seed):
         body, header = parts_of(data)
         if choose([True, False]):
             entry = choose(list(header["arrays"].values()))
-            code = {"|u1": "<B", "<i4": "<i", "<i8": "<q", "<f8": "<d"}[entry["dtype"]]
+            code = CODES[entry["dtype"]]
             size = min(entry["shape"][0], 1000) * min([*entry["shape"][1:], 1][0], 1000)
             place = entry["offset"] + choose(range(size)) * struct.calcsize(code)
             with suppress(struct.error, OverflowError):
@@ -96,7 +117,26 @@ def use_corpus(corpus):
     ngrams = fc.count_ngrams(corpus, (2, 3), df=True, subpatterns=True)
     fc.count_pairs(corpus[::2], "document")
     fc.count_pairs(corpus.drop(min_count=2, close=True), 2)
-    list(fc.PhraseMerger(ngrams.rank("si1")).merge_all(corpus))
+    merged = fc.PhraseMerger(ngrams.rank("si1")).merge_all(corpus)
+    for one in (corpus, merged, corpus[::-1].drop(max_vocabulary=2, close=True)):
+        use_columns(one)
+
+
+def use_columns(corpus):
+    repr(fc.phrases(corpus, min_count=1))
+    for name, column in corpus.meta.items():
+        assert len(column) == len(corpus)
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            list(corpus.group(name))
+    for layer in corpus.layers:
+        list(corpus.view(layer, tag=corpus.layers[-1]))
+    if has_text(corpus):
+        for i in range(len(corpus)):
+            corpus.text(i), corpus.text(i, 1, 2)
+        repr(fc.concordance(corpus, fc.pattern("[]")))
+    if "deprel" in corpus.layers and get_contents(corpus).heads is not None:
+        with suppress(ValueError):
+            repr(fc.sketch(corpus, fc.pattern("[]"), min_count=1))
 
 
 def use_table(table):

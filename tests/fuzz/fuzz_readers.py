@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import tempfile
 from unittest import mock
 
 import fastcolloc as fc
@@ -15,6 +16,8 @@ DECLARED = "<!-- #vrt positional-attributes: n word lemma -->\n<!--\n-->\n1\t&#x
 LISTS = "Title\na;b\n[np.str_('\\u0041'), None];[['a' 'N']]\n[];['a' ... 'b']\n"
 ARRAY = '[{"m": {"t": "\\ud83d\\ude00", "x": [{}, true]}, "U": -1e15},\n {"m": null}]'
 TEXT = "One two.\r\n\r\n밤을 먹다\n"
+EVERYTHING = {"keep_text": True, "meta": True}
+CLEANERS = ["markup", "urls", "hyphens", "underscores", "elisions"]
 READINGS = [
     ({"format": "text"}, TEXT),
     ({"format": "text", "document": "paragraph", "punctuation": "keep"}, TEXT),
@@ -39,6 +42,19 @@ READINGS = [
     ({"format": "conllu", "token": "lemma"}, "# global.columns = FORM LEMMA\nA\ta\n,\t_\n"),
     ({"format": "vertical", "token": "lemma"}, DECLARED),
     ({"format": "vertical", "separator": " ", "tag": 1}, "-DOCSTART- O\n\nEU  N\n. .\n"),
+    ({"format": "conllu", **EVERYTHING, "layers": True}, f"# newdoc id = a\n{CONLLU}"),
+    ({"format": "vertical", **EVERYTHING, "layers": True}, f"{VERTICAL}<g/>\na\tb\tc\n"),
+    ({"format": "csv", "column": "t", **EVERYTHING}, 't,n,d\n"A. B",1.5,2019.8.1 1:00\n,,\n'),
+    ({"format": "jsonl", "column": "m.t", **EVERYTHING}, ARRAY),
+    ({"document": "sentence", "keep_text": True, "tokenizer": "characters"}, TEXT),
+    ({"document": "paragraph", "clean": CLEANERS}, "<b a='1'>l'e-\nau</b> _a@b.c_ &#65; www.a"),
+    ({"format": "tagged", "joiner": "+"}, "나/NP+는/JX +/SW+a/X"),
+    ({"format": "html"}, "<p hidden>a<br><script>b</script><ruby>&amp;<rt><![if]><pre>c\n"),
+    (
+        {"format": "xml"},
+        '<!DOCTYPE a [<!ENTITY e "b">]><TEI><text>&e;<note><sic/></note></text></TEI>',
+    ),
+    ({"format": "subtitles"}, "WEBVTT\n\n1\n00:01.0 --> 00:02.0\n<i>a</i><00:01.5>\n"),
 ]
 ENCODINGS = ("utf-8", "utf-16", "cp949", "utf-8")
 # A name's ending, and what is done to the bytes. Left as they are, they test the decompressor.
@@ -74,3 +90,7 @@ def check(data):
         return
     assert sum(word is not None for words in corpus for word in words) == corpus.n_tokens
     assert len(corpus.sources) == len(corpus)
+    # Loading checks that the text, the layers, the heads and the metadata fit the ids.
+    with tempfile.TemporaryDirectory() as folder:
+        fc.save(corpus, f"{folder}/a.fc")
+        assert len(fc.load(f"{folder}/a.fc")) == len(corpus)

@@ -1,9 +1,9 @@
-"""Fuzz one target with atheris: "tokenizer", "readers", "loader" or "query".
+"""Fuzz one target with atheris: "tokenizer", "parsers", "readers", "loader" or "query".
 
     python tests/fuzz/run.py loader FOLDER -max_total_time=600
 
 FOLDER keeps the inputs between runs, and further options are libFuzzer's. A file in its place is
-run once. Turn a failing input into a case of tests/test_hostile_files.py.
+run once. Turn a failing input into a case of tests/readers/test_hostile_files.py.
 
 To see faults inside the kernels, install atheris and build a copy of the checkout with clang:
 
