@@ -3,6 +3,7 @@
 import signal
 import sys
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -30,7 +31,17 @@ def seconds_to_stop(call, moment):
     return 0
 
 
-@pytest.mark.parametrize("work", ["reading", "n-grams", "pairs", "PPMI", "ranking", "merging"])
+ANALYSES = {
+    "phrases": fc.phrases,
+    "keywords": lambda corpus: fc.keywords(corpus, np.arange(len(corpus)) % 50, (1, 2)),
+    "trends": lambda corpus: fc.trends(corpus, np.arange(len(corpus)) // 3000),
+    "a pattern": lambda corpus: fc.concordance(corpus, fc.pattern('[]{0,30} ".*e"')).counts(),
+}
+
+
+@pytest.mark.parametrize(
+    "work", ["reading", "n-grams", "pairs", "PPMI", "ranking", "merging", *ANALYSES]
+)
 def test_ctrl_c(race, corpus, raw_file, work):
     unpruned = {"corpus": corpus, "n": (2, 5), "min_count": 1}
     pairs = fc.count_pairs(corpus, 50) if work == "PPMI" else None
@@ -42,6 +53,7 @@ def test_ctrl_c(race, corpus, raw_file, work):
         "PPMI": lambda: pairs.ppmi(),
         "ranking": lambda: fc.collocations(**unpruned),
         "merging": lambda: nested.merge(["ha"] * 3_000_000),
+        **{name: partial(analyse, corpus) for name, analyse in ANALYSES.items()},
     }[work]
     race.ours(f"a long call to interrupt: {work}", call, rounds=1)
     moments = (np.arange(N_MOMENTS) + 0.5) / N_MOMENTS * race.seconds

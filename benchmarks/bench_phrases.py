@@ -1,70 +1,96 @@
-"""Learning phrases and rewriting text, against gensim."""
+"""What `phrases`, original spellings and a page cost, and finding words against soynlp."""
 
+import shutil
+import statistics
+from functools import partial
+from itertools import islice
+
+import numpy as np
 import pytest
-from gensim.models import phrases as gensim_phrases
 
 import fastcolloc as fc
-from fastcolloc import compat
-
-# No token holds it, so gensim's counts are right and the answers can be compared.
-DELIMITER = "+"
-SAMPLE = 2000
+from fastcolloc.search import add_spellings
 
 
-def lengths(documents):
-    """Consumes a stream, and keeps enough to tell whether two are the same."""
-    return list(map(len, documents))
+@pytest.fixture(scope="module")
+def with_text(raw_file):
+    return fc.read(raw_file, keep_text=True)
 
 
-@pytest.mark.parametrize(
-    "connectors", [frozenset(), compat.ENGLISH_CONNECTOR_WORDS], ids=["plain", "connectors"]
-)
-def test_learn_freeze_rewrite(race, token_lists, connectors):
-    sample = token_lists[:SAMPLE]
+def has_the_same_counts(ranking, table):
+    return all(table[row.words] == row.count for row in ranking[:1000])
 
-    def run(library, documents):
-        model = library.Phrases(documents, delimiter=DELIMITER, connector_words=connectors)
-        frozen = model.freeze()
-        return frozen, lengths(frozen[documents])
 
-    def agrees(ours, theirs):
-        same_text = ours[1] == theirs[1] and list(ours[0][sample]) == list(theirs[0][sample])
-        return same_text and ours[0].phrasegrams == theirs[0].phrasegrams
+@pytest.mark.parametrize("top", [1000, None])
+def test_phrases(race, corpus, top):
+    race.ours(f"phrases, top={top}", lambda: fc.phrases(corpus, top=top))
+    count = partial(fc.count_ngrams, corpus, (2, 5), min_count=5)
+    targets = {"need": 1 / 5, "aim": 1 / 2.5} if top else {}
+    race.peer("a plain count", count, has_the_same_counts, **targets)
 
-    work = "compat.Phrases: learn, freeze, rewrite" + ", with connector words" * bool(connectors)
-    race.ours(work, lambda: run(compat, token_lists), rounds=3)
+
+@pytest.mark.parametrize("top", [1000, None])
+def test_spellings(race, with_text, top):
+    count = partial(fc.count_ngrams, with_text, (2, 5), min_count=5)
+    ranking = count().rank(top=top)
+    spelt = race.ours(
+        f"spellings of {len(ranking):,} rows", lambda: add_spellings(ranking, with_text)
+    )
+    some = list(spelt[:: len(spelt) // 1000 + 1])
+    assert list(fc.Corpus.from_texts(row.text for row in some)) == [list(row.words) for row in some]
+    race.peer("a plain count", count, has_the_same_counts, need=1 / 2)
+
+
+def test_finding_words(race, wide_file):
+    extractor = pytest.importorskip("soynlp.word").WordExtractor
+    with wide_file.open(encoding="utf-8-sig") as lines:
+        texts = [line.removesuffix("\n") for line in islice(lines, 100_000)]
+
+    def find_words():
+        return fc.phrases(fc.Corpus.from_texts(texts, tokenizer="characters"), (2, 10))
+
+    def with_soynlp(texts):
+        model = extractor(min_frequency=5, verbose_points=0)
+        model.train(texts)
+        return model.extract()
+
+    def agrees(ranking, theirs):
+        # The methods differ. soynlp sees only the starts and ends of what lies between spaces.
+        share = np.mean([row.text in theirs for row in ranking[:1000]])
+        race.note(f"{share:.0%} of our first 1,000 are among soynlp's {len(theirs):,} words")
+        return share > 0.5
+
+    race.ours(f"the words of {len(texts):,} lines, from their characters", find_words)
     race.peer(
-        "gensim",
-        lambda: run(gensim_phrases, token_lists),
+        "soynlp's WordExtractor",
+        lambda: with_soynlp(texts),
         agrees,
-        need=8,
-        aim=25,
-        warm_up=lambda: run(gensim_phrases, sample),
+        need=20,
+        warm_up=lambda: with_soynlp(texts[:100]),
     )
 
 
-def test_merge(race, token_lists):
-    sample = token_lists[:SAMPLE]
-    frozen = gensim_phrases.Phrases(delimiter=DELIMITER).freeze()
-    frozen.phrasegrams = compat.Phrases(token_lists, delimiter=DELIMITER).export_phrases()
-    phrases = [phrase.split(DELIMITER) for phrase in frozen.phrasegrams]
-    merger = fc.PhraseMerger(phrases, policy="leftmost", delimiter=DELIMITER)
-    race.ours(
-        "PhraseMerger.merge, one document at a time",
-        lambda: lengths(map(merger.merge, token_lists)),
+def test_page(race, with_text, tmp_path):
+    ranking, path = fc.phrases(with_text, top=5000), tmp_path / "page.html"
+    race.ours(f"a page of {len(ranking):,} phrases", lambda: ranking.to_html(path, with_text))
+    if not shutil.which("chromedriver"):
+        return
+    webdriver = pytest.importorskip("selenium.webdriver")
+    options = webdriver.ChromeOptions()
+    for flag in ("--headless=new", "--no-sandbox", "--disable-background-networking"):
+        options.add_argument(flag)
+    # Two frames on, the first has been painted.
+    when_painted = """const done = arguments[0];
+        requestAnimationFrame(() => requestAnimationFrame(() => done(performance.now())))"""
+    with webdriver.Chrome(
+        options, webdriver.ChromeService(shutil.which("chromedriver"))
+    ) as browser:
+        times = []
+        for _ in range(5):
+            browser.get(path.as_uri())
+            times.append(browser.execute_async_script(when_painted) / 1000)
+        assert browser.find_element("css selector", "td.phrase").text == ranking[0].text
+    race.note(
+        f"{path.stat().st_size / 1e6:.1f} MB; shown in {statistics.median(times):.2f} s, "
+        f"and {times[0]:.2f} s as Chromium's first page (need 1)"
     )
-    race.peer(
-        "gensim's frozen model",
-        lambda: lengths(map(frozen.__getitem__, token_lists)),
-        lambda ours, theirs: ours == theirs and [*merger.merge_all(sample)] == [*frozen[sample]],
-        need=5,
-        aim=15,
-        warm_up=lambda: lengths(frozen[sample]),
-    )
-
-
-def test_merge_corpus(race, corpus):
-    merger = fc.PhraseMerger(fc.collocations(corpus, (2, 4), min_score=0.3))
-    merged = race.ours("PhraseMerger.merge_all, corpus to corpus", lambda: merger.merge_all(corpus))
-    assert list(merged[:SAMPLE]) == list(map(merger.merge, corpus[:SAMPLE]))
-    race.note(f"{len(merger):,} phrases; {corpus.n_tokens:,} tokens become {merged.n_tokens:,}")

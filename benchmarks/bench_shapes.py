@@ -88,10 +88,9 @@ def test_wide_window(race, main_corpus_time, corpus):
     race_pairs(race, main_corpus_time, "the main corpus", corpus, 100)
 
 
-@pytest.mark.parametrize("work", ["reading", "bigrams", "2- to 5-grams", "the window-5 matrix"])
-def test_second_thread(race, corpus, text_file, work):
+@pytest.mark.parametrize("work", ["bigrams", "2- to 5-grams", "the window-5 matrix"])
+def test_second_thread(race, corpus, work):
     call = {
-        "reading": lambda n: fc.read(text_file, tokenizer="whitespace", workers=n).ids,
         "bigrams": lambda n: ngrams(corpus, 2, workers=n).counts,
         "2- to 5-grams": lambda n: ngrams(corpus, workers=n).counts,
         "the window-5 matrix": lambda n: fc.count_pairs(corpus, workers=n).counts,

@@ -10,10 +10,11 @@ import unicodedata
 from itertools import accumulate, chain
 from pathlib import Path
 
+import numpy as np
 import peers
+import polars as pl
 import pytest
 from bench_engine import MIN_COUNT, counts_of
-from bench_read import same_corpus
 
 import fastcolloc as fc
 
@@ -26,6 +27,11 @@ def spaced_wide_file(wide_file):
         documents = (unicodedata.normalize("NFC", line).split() for line in lines)
         out.writelines(" ".join(words) + "\n" for words in documents if words)
     return path
+
+
+def same_corpus(ours, theirs):
+    arrays = (ours.ids, theirs.ids), (ours.offsets, theirs.offsets)
+    return ours.vocabulary == theirs.vocabulary and all(np.array_equal(*pair) for pair in arrays)
 
 
 def same_counts(ranking, table):
@@ -51,6 +57,30 @@ def test_file_to_ranking(race, request, fixture, work, need, aim):
     race.peer(
         "Polars, counts only", lambda: peers.polars_file_bigrams(path, MIN_COUNT), same_counts
     )
+
+
+@pytest.mark.parametrize("fixture", ["text_file", "spaced_wide_file"])
+def test_file_to_saved_list(race, request, fixture, tmp_path):
+    path, ours, theirs = request.getfixturevalue(fixture), tmp_path / "a.csv", tmp_path / "b.csv"
+
+    def same_lists(*_):
+        a, b = (pl.read_csv(file, infer_schema=False) for file in (ours, theirs))
+        # Only we put an apostrophe before what a spreadsheet would take for a formula.
+        a, b = (
+            frame.select(
+                pl.col("words").str.replace_all("'", ""), pl.col("count", "npmi").cast(pl.Float64)
+            ).sort(pl.all())
+            for frame in (a, b)
+        )
+        return a["words"].equals(b["words"]) and np.allclose(a[:, 1:], b[:, 1:])
+
+    kind = "text file" if fixture == "text_file" else "file of very many words"
+    race.ours(
+        f"{kind} to a saved list",
+        lambda: fc.collocations(fc.read(path, tokenizer="whitespace")).to_csv(ours),
+    )
+    race.peer("DuckDB", lambda: peers.duckdb_save_bigrams(path, MIN_COUNT, theirs), same_lists)
+    race.peer("Polars", lambda: peers.polars_save_bigrams(path, MIN_COUNT, theirs), same_lists)
 
 
 @pytest.mark.parametrize("fixture", ["raw_file", "wide_file"])

@@ -4,13 +4,12 @@ Each book is a document. WordNet lists only some true collocations, so the figur
 measures with each other and understate them all.
 """
 
-import csv
-import gzip
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
+from labelled_corpora import read_books, read_wordnet
 
 import fastcolloc as fc
 
@@ -25,29 +24,12 @@ def data():
     return Path(os.environ["FASTCOLLOC_DATA"])
 
 
-def books(data):
-    """One document a book, with a gap after each paragraph."""
-    paragraphs = fc.read(data / "english.txt.xz")
-    with (data / "english.books.tsv").open(encoding="utf-8") as file:
-        firsts = [int(book["first_line"]) - 1 for book in csv.DictReader(file, delimiter="\t")]
-    ids = np.insert(paragraphs.ids, paragraphs.offsets[1:], -1)
-    edges = np.array([*firsts, len(paragraphs)])
-    offsets = paragraphs.offsets[edges] + edges
-    return fc.Corpus.from_ids(ids, offsets, vocabulary=paragraphs.vocabulary)
-
-
-def entries(data):
-    with gzip.open(data / "gold" / "wordnet-multiwords.tsv.gz", "rt", encoding="utf-8") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return {tuple(row["expression"].split()) for row in rows}
-
-
 def average_precision(hits):
     return np.mean(np.arange(1, hits.sum() + 1) / (np.flatnonzero(hits) + 1))
 
 
 def test_wordnet(race, data):
-    corpus, gold = books(data), entries(data)
+    corpus, gold = read_books(data), read_wordnet(data)
     work = f"conservative_npmi of the bigrams of {len(corpus)} books, against WordNet"
     race.ours(work, lambda: fc.collocations(corpus, measure="conservative_npmi"), rounds=2)
     table = fc.count_ngrams(corpus, min_count=5, df=True)

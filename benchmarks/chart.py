@@ -11,15 +11,17 @@ from matplotlib import pyplot
 
 # Each row of the report that is drawn, with its label.
 LABELS = {
+    "text file to a saved list": "English file to a saved list",
+    "file of very many words to a saved list": "Korean file to a saved list",
     "ids to bigrams": "Count bigrams",
     "ids to 2- to 5-grams": "Count 2- to 5-grams",
     "ids to the window-5 matrix": "Count a window matrix",
-    "text file to ranked bigrams": "Text file to ranked bigrams",
     "token lists to ranked bigrams": "Token lists to ranked bigrams",
     "rank trigrams by SI1": "Rank trigrams by SI1",
     "compat.Phrases: learn, freeze, rewrite": "Learn and merge phrases",
     "NPMI coherence of 50 topics, words from rank 2,000": "Topic coherence",
-    "300-dimensional vectors, from the file": "Word vectors",
+    "PhraseVectorizer.fit_transform": "Vectorize for scikit-learn",
+    "the words of 100,000 lines, from their characters": "Find new Korean words",
 }
 
 
@@ -27,7 +29,7 @@ def main(results, picture):
     rows = {row["work"]: row for row in json.loads(Path(results).read_text("utf-8"))}
     fastest = [min(rows[work]["peers"], key=lambda peer: peer["ratio"]) for work in LABELS]
     ratios = [peer["ratio"] for peer in fastest]
-    ax = pyplot.subplots(figsize=(7.6, 3.4), layout="constrained")[1]
+    ax = pyplot.subplots(figsize=(7.6, 3.9), layout="constrained")[1]
     bars = ax.barh(list(LABELS.values()), [ratio - 1 for ratio in ratios], 0.7, left=1)
     notes = [f"{peer['ratio']:.3g}×  {peer['name'].partition(',')[0]}" for peer in fastest]
     ax.bar_label(bars, notes, padding=4)

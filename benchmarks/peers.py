@@ -137,6 +137,61 @@ def polars_file_bigrams(path, min_count):
     return pairs.group_by("a", "b").len("f").filter(pl.col("f") >= min_count).collect().to_arrow()
 
 
+def duckdb_save_bigrams(path, min_count, output):
+    """The whole job: count bigrams and words, score by NPMI, sort, and write our columns."""
+    query = f"""
+        WITH documents AS MATERIALIZED (
+            SELECT string_split(line, ' ') AS w
+            FROM read_csv(?, columns={{'line': 'VARCHAR'}}, header=false, delim='\t', quote='',
+                          escape='', auto_detect=false, max_line_size=16000000)
+        ), bigrams AS (
+            SELECT a, b, count(*) AS f
+            FROM (SELECT unnest(w[:-2]) AS a, unnest(w[2:]) AS b FROM documents)
+            GROUP BY ALL HAVING f >= {min_count}
+        ), words AS MATERIALIZED (
+            SELECT word, count(*) AS f FROM (SELECT unnest(w) AS word FROM documents)
+            GROUP BY ALL HAVING f >= {min_count}
+        )
+        SELECT a || ' ' || b AS words, bigrams.f AS count,
+               ln(bigrams.f * total / x.f / y.f) / ln(total / bigrams.f) AS npmi,
+               a AS word_1, x.f AS word_count_1, b AS word_2, y.f AS word_count_2, total
+        FROM bigrams JOIN words x ON a = x.word JOIN words y ON b = y.word,
+             (SELECT sum(len(w))::BIGINT AS total FROM documents)
+        ORDER BY npmi DESC, count DESC, a, b"""
+    with duckdb.connect() as connection:
+        connection.execute(f"COPY ({query}) TO '{output}'", [str(path)])
+
+
+def polars_save_bigrams(path, min_count, output):
+    lines = pl.scan_csv(path, has_header=False, separator="\t", quote_char=None, infer_schema=False)
+    tokens = (
+        lines.select(word_1=(pl.first() + " ").str.split(" ")).explode("word_1").collect().lazy()
+    )
+    is_word = pl.col("word_1") != ""
+    words = tokens.filter(is_word).group_by("word_1").len("word_count_1").collect()
+    total = int(words["word_count_1"].sum())
+    words = words.lazy().filter(pl.col("word_count_1") >= min_count)
+    share = pl.col("count") / total
+    chance = (pl.col("word_count_1") / total) * (pl.col("word_count_2") / total)
+    (
+        tokens.with_columns(word_2=pl.col("word_1").shift(-1))
+        .filter(is_word, pl.col("word_2") != "")
+        .group_by("word_1", "word_2")
+        .len("count")
+        .filter(pl.col("count") >= min_count)
+        .join(words, "word_1")
+        .join(words.rename({"word_1": "word_2", "word_count_1": "word_count_2"}), "word_2")
+        .with_columns(
+            words=pl.concat_str("word_1", "word_2", separator=" "),
+            npmi=(share / chance).log() / -share.log(),
+            total=total,
+        )
+        .sort("npmi", "count", "word_1", "word_2", descending=[True, True, False, False])
+        .collect()
+        .write_csv(output)
+    )
+
+
 def regex_tokenizer(alphabet):
     """A function from a line to its words, by the manual's rules for the "words" tokenizer.
 
