@@ -2,7 +2,7 @@
 PYTHON ?= python3
 KERNELS := $(shell find fastcolloc/_kernels -name "*.pyx" -o -name "*.pxd" -o -name "*.h")
 
-.PHONY: demo test lint sanitize dist bench clean
+.PHONY: demo test docs lint sanitize dist bench clean
 .PRECIOUS: .venv-%/ready
 
 demo: .venv-demo/ready
@@ -10,6 +10,10 @@ demo: .venv-demo/ready
 
 test: .venv-dev/ready
 	.venv-dev/bin/python -m pytest $(ARGS)
+
+docs: .venv-dev/ready
+	NO_MKDOCS_2_WARNING=1 .venv-dev/bin/mkdocs build --strict
+	@echo "Open build/site/index.html"
 
 lint: export PATH := $(CURDIR)/.venv-dev/bin:$(PATH)
 lint: .venv-dev/ready

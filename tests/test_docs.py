@@ -7,7 +7,10 @@ the reader's own are marked ```py, and are only compiled.
 
 import ast
 import doctest
+import gzip
 import importlib
+import json
+import lzma
 import pkgutil
 import re
 import runpy
@@ -59,10 +62,27 @@ def test_docstrings(tmp_path, monkeypatch):
     assert runner.tries > 40
 
 
-def test_the_api_reference_is_current():
-    pytest.importorskip("dask")
-    page = runpy.run_path(str(ROOT / "docs" / "api.py"))["page"]()
-    assert (ROOT / "docs" / "api.md").read_text("utf-8") == page, "run python docs/api.py"
+def test_the_api_reference_has_every_public_name():
+    listed = re.findall(r"^::: fastcolloc\.(\w+)", (ROOT / "docs/api.md").read_text("utf-8"), re.M)
+    assert set(fastcolloc.__all__) <= set(listed)
+
+
+def test_the_english_tutorial_runs_on_real_text(data, tmp_path, monkeypatch):
+    """Its blocks need files that the reader downloads. The same texts are among the real data."""
+    pytest.importorskip("matplotlib").use("agg")
+    monkeypatch.chdir(tmp_path)
+    Path("state_union").mkdir()
+    for number, line in enumerate(lzma.decompress((data / "speeches.jsonl.xz").read_bytes()).splitlines()):
+        speech = json.loads(line)
+        name = f"state_union/{speech['year']}-{speech['president']}-{number}.txt"
+        Path(name).write_text(speech["text"], "latin-1", "replace")
+    treebank = (data / "formats" / "en_ewt-ud-dev.conllu.gz").read_bytes()
+    Path("en_ewt-ud-dev.conllu").write_bytes(gzip.decompress(treebank))
+    names = {}
+    for _, code, _ in BLOCK.findall((ROOT / "docs" / "tutorial.md").read_text("utf-8")):
+        exec(code, names)
+    assert "weapons of mass destruction" in [row.text for row in names["changes"]]
+    assert Path("trends.html").exists()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

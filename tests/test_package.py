@@ -13,15 +13,16 @@ from pathlib import Path
 import pytest
 
 import fastcolloc as fc
-from fastcolloc.results import BranchingEntropy, Concordance, Line, Row, WordVectors
+from fastcolloc.results import BranchingEntropy, Concordance, Frequencies, Frequency, Line, Row, WordVectors
 
 PACKAGE = Path(fc.__file__).parent
 SOURCE = Path(__file__).parent.parent / "fastcolloc"
 EXTRAS = ["dask", "distributed", "kiwipiepy", "matplotlib", "pandas", "pyarrow", "xlsxwriter"]
+EXTRAS += ["aiohttp", "networkx", "python_calamine", "sklearn"]
 PEERS = ["gensim", "nltk", "polars", "tomotopy"]
-PUBLIC_MODULES = ["", ".measures", ".plot", ".compat", ".distributed"]
+PUBLIC_MODULES = ["", ".measures", ".plot", ".compat", ".distributed", ".sklearn"]
 # Users meet these as results, and never make them.
-RESULTS = [BranchingEntropy, Concordance, Line, Row, WordVectors]
+RESULTS = [BranchingEntropy, Concordance, Frequencies, Frequency, Line, Row, WordVectors]
 
 
 def python(code, folder=None):

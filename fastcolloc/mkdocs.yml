@@ -1,0 +1,68 @@
+site_name: fastcolloc
+site_description: Exact, fast collocations, n-gram counts and PMI for large corpora
+site_dir: build/site
+# So that the pages open from a folder, with no server.
+use_directory_urls: false
+exclude_docs: "*.py"
+
+theme:
+  name: material
+  font: false
+  features: [navigation.sections, content.code.copy]
+
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      # This keeps Hangul in anchors, as GitHub does.
+      slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            docstring_style: numpy
+            docstring_section_style: list
+            # The signatures have the types, and some entries cover several parameters.
+            docstring_options: {warnings: false}
+            heading_level: 3
+            inherited_members: true
+            filters: ["!^_"]
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+
+nav:
+  - index.md
+  - Tutorials: [tutorial.md, korean.md]
+  - Text in: [input.md, corpus.md]
+  - Findings:
+      - phrases.md
+      - characters.md
+      - counting.md
+      - measures.md
+      - analysis.md
+      - search.md
+      - groups.md
+      - topics.md
+      - vectors.md
+  - Results out: [output.md, merging.md, sklearn.md]
+  - Reference:
+      - command.md
+      - api.md
+      - glossary.md
+      - scaling.md
+      - performance.md
+      - limits.md
+      - upgrading.md
+      - migrating.md
+      - file-format.md
+      - architecture.md
+      - data.md
