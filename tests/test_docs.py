@@ -72,7 +72,9 @@ def test_the_english_tutorial_runs_on_real_text(data, tmp_path, monkeypatch):
     pytest.importorskip("matplotlib").use("agg")
     monkeypatch.chdir(tmp_path)
     Path("state_union").mkdir()
-    for number, line in enumerate(lzma.decompress((data / "speeches.jsonl.xz").read_bytes()).splitlines()):
+    for number, line in enumerate(
+        lzma.decompress((data / "speeches.jsonl.xz").read_bytes()).splitlines()
+    ):
         speech = json.loads(line)
         name = f"state_union/{speech['year']}-{speech['president']}-{number}.txt"
         Path(name).write_text(speech["text"], "latin-1", "replace")

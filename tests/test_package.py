@@ -13,7 +13,15 @@ from pathlib import Path
 import pytest
 
 import fastcolloc as fc
-from fastcolloc.results import BranchingEntropy, Concordance, Frequencies, Frequency, Line, Row, WordVectors
+from fastcolloc.results import (
+    BranchingEntropy,
+    Concordance,
+    Frequencies,
+    Frequency,
+    Line,
+    Row,
+    WordVectors,
+)
 
 PACKAGE = Path(fc.__file__).parent
 SOURCE = Path(__file__).parent.parent / "fastcolloc"

@@ -113,7 +113,7 @@ def rank_each_group(
         batches = separate_groups(compact, grouping, least_word_count, threads, budget)
         parts = list(map(rank_batch, batches))
     ranking = parts[0] if len(parts) == 1 else concatenate_rankings(parts, corpus.vocabulary)
-    return add_spellings(ranking, corpus, workers, progress, memory)
+    return add_spellings(ranking, corpus, workers, progress, memory, are_in_groups=True)
 
 
 def filter_batch(

@@ -8,10 +8,10 @@ import numpy as np
 
 from .._util import checks
 from .._util.aliases import Ids, Integers, Mask
-from ..corpus import Corpus, Vocabulary, find_word, get_spellings
+from ..corpus import Corpus, NamedPhrases, Vocabulary, find_word, get_spellings
 from ..counts import NgramCounts, PairCounts, gather_row_ids
 from ..results import ItemNames, Ranking, Row, Texts, get_texts, join_words, pack_texts
-from ..search import NamedPhrases, Pattern, SearchPlan, plan_search, spell_node, spell_phrases
+from ..search import Pattern, SearchPlan, plan_search, spell_node, spell_phrases
 
 
 class Items(NamedTuple):

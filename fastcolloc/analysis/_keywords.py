@@ -151,7 +151,7 @@ def keywords(
         labels={"group": to_column(groups.labels)[uses.groups]},
         settings=remember_groups(by, every),
     )
-    return add_spellings(ranking, corpus, **running)
+    return add_spellings(ranking, corpus, **running, are_in_groups=True)
 
 
 def check_keywords(

@@ -144,7 +144,7 @@ def trends(
         extra={"df": totals[rows[best], 1], "shift": shifts[best], "r": correlations[best]},
         settings=remember_groups(by, every) | {"is_trend": True},
     )
-    return add_spellings(ranking, corpus, **running)
+    return add_spellings(ranking, corpus, **running, are_in_groups=True)
 
 
 def check_trends(

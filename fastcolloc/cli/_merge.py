@@ -30,7 +30,7 @@ def merge(args: Namespace) -> None:
                     f"spaces between them; found {line.strip()[:60]!r}"
                 )
         corpus = load_corpus(args)
-        split = split_named_phrases(corpus.vocabulary, [line.strip() for line in lines])
+        split = split_named_phrases(corpus.vocabulary, [line.strip() for line in lines]).tolist()
         # No phrase is merged across a gap.
         phrases = [list(filter(None, words)) for words in split if len(words) > 1 and all(words)]
     else:

@@ -1,5 +1,7 @@
 """gensim's phrase models, compiled: change one import, and the output stays the same.
 
+Examples
+--------
 >>> from fastcolloc.compat import Phrases
 >>> model = Phrases([["new", "york"], ["new", "york"], ["old", "town"]], min_count=1, threshold=1)
 >>> model[["in", "new", "york"]]

@@ -19,8 +19,9 @@ from ._drop import check_word_limits, plan_drop
 from ._groups import PERIODS, Groups, check_every
 from ._layers import Layer
 from ._metadata import MetaColumn, TextColumn, take_column
+from ._named_phrases import NamedPhrases, split_named_phrases
 from ._named_tags import select_tags, warn_of_unknown_tags
-from ._named_words import find_named_words, respell_named_words, select_words, split_named_phrases
+from ._named_words import find_named_words, respell_named_words, select_words
 from ._rewrite import Merges, rewrite_into, rewrite_tokens
 from ._select import count_ids, select_documents
 from ._text import KeptText
@@ -56,6 +57,7 @@ __all__ = [
     "Layer",
     "Merges",
     "MetaColumn",
+    "NamedPhrases",
     "TaggedWord",
     "TextColumn",
     "TokenLists",

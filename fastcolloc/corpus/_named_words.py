@@ -1,8 +1,8 @@
-"""Finds the words and phrases that a user names. Every call that takes any goes through here."""
+"""Finds the words that a user names. Every call that takes any goes through here."""
 
 import io
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, pairwise
 from typing import Any
@@ -14,11 +14,9 @@ from .._util.aliases import Floats, Ids
 from .._util.arrays import cumulative_offsets
 from .._util.errors import Option, warn
 from .._util.unicode import nfc
-from ..encoding import Spellings, Texts, respell_text, spell_tokens
-from ._building import encode_contents
+from ..encoding import Spellings, respell_text, spell_tokens
 from ._vocabulary import (
     Vocabulary,
-    decode_ids,
     get_spelling_rules,
     get_spellings,
     get_words_in_use,
@@ -36,7 +34,7 @@ def respell_named_words(vocabulary: Vocabulary, named: Spellings) -> Spellings:
     A word that the vocabulary holds as typed is that word. Any other is respelt as the corpus's
     text was, and lowered if the vocabulary has no capitals.
     """
-    words, counts = get_spellings(vocabulary), _count_named(vocabulary, named)
+    words, counts = get_spellings(vocabulary), count_named_words(vocabulary, named)
     # Kiwi spells the ending ㄹ as a syllable's final, which no keyboard has. The letter itself is
     # in most of its corpora too, as a slip, and so the commoner of the two is taken.
     may_be_final = np.zeros(len(named), np.bool_)
@@ -50,7 +48,7 @@ def respell_named_words(vocabulary: Vocabulary, named: Spellings) -> Spellings:
     choices = [list(_list_spellings(vocabulary, strings[i])) for i in doubtful.tolist()]
     distinct, places = spell_tokens(chain.from_iterable(choices))
     found, offsets = (
-        _count_named(vocabulary, distinct)[places],
+        count_named_words(vocabulary, distinct)[places],
         cumulative_offsets(list(map(len, choices))),
     )
     for i, own, (first, last) in zip(doubtful.tolist(), choices, pairwise(offsets), strict=True):
@@ -58,39 +56,6 @@ def respell_named_words(vocabulary: Vocabulary, named: Spellings) -> Spellings:
             strings[i] = own[better[0]]
     distinct, places = spell_tokens(strings)
     return distinct.take(places)
-
-
-def split_named_phrases(
-    vocabulary: Vocabulary, phrases: Sequence[str]
-) -> list[Sequence[str | None]]:
-    """Each typed word or phrase as the corpus would have it, with None for punctuation inside it.
-
-    It is one word if the vocabulary has that, and several if it has all those between its spaces.
-    Otherwise the corpus's tokenizer splits it.
-    """
-    rules = get_spelling_rules(vocabulary)
-    pieces = [phrase.split() for phrase in phrases]
-    named, places = spell_tokens(chain(phrases, *pieces))
-    named = respell_named_words(vocabulary, named)
-    spelt = np.array(named.strings(), object)[places].tolist()
-    is_known = (_count_named(vocabulary, named) >= 0)[places].tolist()
-    split: list[Sequence[str | None]] = []
-    unsettled = []
-    for i, (first, last) in enumerate(
-        pairwise((len(phrases) + cumulative_offsets(list(map(len, pieces)))).tolist())
-    ):
-        split.append([spelt[i]] if is_known[i] else spelt[first:last])
-        # To the tokenizer "characters", a space is a gap.
-        if not (is_known[i] or (all(is_known[first:last]) and rules.tokenizer != "characters")):
-            unsettled.append(i)
-    if unsettled and (options := rules.make_options()) is not None:
-        encoded = encode_contents([Texts([phrases[i] for i in unsettled])], options, None, False)
-        # Without tags: a tagger that sees no sentence may well choose others.
-        tokens = decode_ids(encoded.vocabulary, encoded.ids, forms=True).tolist()
-        for i, (first, last) in zip(unsettled, pairwise(encoded.offsets.tolist()), strict=True):
-            if words := [k for k in range(first, last) if tokens[k] is not None]:
-                split[i] = tokens[words[0] : words[-1] + 1]
-    return split
 
 
 def find_named_words(vocabulary: Vocabulary, words: Any, name: str) -> Ids:
@@ -111,7 +76,7 @@ def _find_ids(vocabulary: Vocabulary, named: Spellings) -> Ids:
     return np.unique(get_spellings(vocabulary).match(respell_named_words(vocabulary, named))[0])
 
 
-def _count_named(vocabulary: Vocabulary, named: Spellings) -> Floats:
+def count_named_words(vocabulary: Vocabulary, named: Spellings) -> Floats:
     """How often each name occurs, under any tag; -1 if the vocabulary lacks it."""
     ids, names = get_spellings(vocabulary).match(named)
     in_use = get_words_in_use(vocabulary)

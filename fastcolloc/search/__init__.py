@@ -2,11 +2,11 @@
 
 from ._arcs import Arcs, Treebank
 from ._grouping import Grouping, Share, arrange_groups, sort_by_group
-from ._items import NamedPhrases, SearchPlan, plan_search, spell_phrases
+from ._items import SearchPlan, plan_search, spell_phrases
 from ._matching import Matches, find_matches
 from ._neighbours import Neighbours, Windows, count_words_in_groups
 from ._node import NodeLike, find_node, find_words, spell_node
-from ._original_spellings import add_spellings, find_spellings
+from ._original_spellings import add_spellings
 from ._pattern import Pattern, PatternLike, needs_stored_layers, parse_pattern, pattern
 from ._phrase_list import find_listed_phrases
 from ._row_matching import RowMatcher
@@ -19,7 +19,6 @@ __all__ = [
     "GroupSweep",
     "Grouping",
     "Matches",
-    "NamedPhrases",
     "Neighbours",
     "NodeLike",
     "Pattern",
@@ -37,7 +36,6 @@ __all__ = [
     "find_listed_phrases",
     "find_matches",
     "find_node",
-    "find_spellings",
     "find_words",
     "needs_stored_layers",
     "parse_pattern",

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._util import checks
-from .._util.aliases import Ids, Integers, Mask, Token
+from .._util.aliases import Ids, Integers, Mask
 from .._util.arrays import make_sort_keys, pad_rows
 from ..corpus import (
+    NamedPhrases,
     Vocabulary,
     get_spellings,
     get_words_in_use,
@@ -19,17 +20,6 @@ from ..corpus import (
 )
 from ..encoding import Spellings, merge_spellings, spell_tokens
 from ._rows_by_group import LONGEST_ROW
-
-
-class NamedPhrases(NamedTuple):
-    """Phrase i has lengths[i] of `slots`, each a place in `words` or -1 for a gap."""
-
-    words: Spellings
-    slots: Ids
-    lengths: Integers
-    # The words of a table or a ranking are exact: a bare one is no form of tagged ones, unless
-    # the corpus lacks it.
-    are_exact: bool = False
 
 
 class RowSearch(NamedTuple):
@@ -51,18 +41,20 @@ class SearchPlan(NamedTuple):
 
 def spell_phrases(vocabulary: Vocabulary, phrases: Sequence[Any], name: str) -> NamedPhrases:
     """The words of some phrases, each a string or a sequence of tokens."""
-    strings = [phrase for phrase in phrases if isinstance(phrase, str)]
-    split: Sequence[Sequence[Token]] = split_named_phrases(vocabulary, strings)
-    if len(strings) < len(phrases):
-        remaining = iter(split)
+    if set(map(type, phrases)) <= {str}:
+        named = split_named_phrases(vocabulary, phrases)
+    else:
+        strings = [phrase for phrase in phrases if isinstance(phrase, str)]
+        remaining = iter(split_named_phrases(vocabulary, strings).tolist())
         split = [next(remaining) if isinstance(phrase, str) else phrase for phrase in phrases]
-    lengths = np.fromiter(map(len, split), np.int64, len(split))
-    if not lengths.all():
-        empty = checks.describe(phrases[int(lengths.argmin())])
+        words, slots = spell_tokens(chain.from_iterable(split), name)
+        words, (places,) = merge_spellings([respell_named_words(vocabulary, words)])
+        lengths = np.fromiter(map(len, split), np.int64, len(split))
+        named = NamedPhrases(words, np.append(places, np.int32(-1))[slots], lengths)
+    if not named.lengths.all():
+        empty = checks.describe(phrases[int(named.lengths.argmin())])
         raise ValueError(f"each of {name} must hold at least one word; found {empty}")
-    words, slots = spell_tokens(chain.from_iterable(split), name)
-    words, (places,) = merge_spellings([respell_named_words(vocabulary, words)])
-    return NamedPhrases(words, np.append(places, np.int32(-1))[slots], lengths)
+    return named
 
 
 def plan_search(vocabulary: Vocabulary, phrases: NamedPhrases, name: str) -> SearchPlan:

@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from .._kernels.search.plain_runs import measure_plain_runs
 from .._kernels.search.spelling_counter import SpellingCounter, pick_commonest
 from .._util.aliases import Ids, Integers
-from .._util.arrays import blocks, cumulative_offsets
+from .._util.arrays import blocks
 from .._util.memory import Budget
 from .._util.workers import SMALL_WORK, Workers, once_per_thread
 from ..corpus import (
@@ -16,12 +17,13 @@ from ..corpus import (
     has_text,
     require_text,
 )
-from ..results import Ranking, Texts, amend_ranking, concatenate_columns
+from ..results import Ranking, Texts, amend_ranking, concatenate_columns, join_words
 from ._row_patterns import PatternSet
 
 # So few that their matches stay in the cache between being listed and being counted.
 _POSITIONS_AT_A_TIME = 1 << 15
 _STEPS_A_TASK = 16
+_MATCHES_A_TOKEN = 0.25
 
 
 def add_spellings(
@@ -30,8 +32,13 @@ def add_spellings(
     workers: int | None = None,
     progress: bool | None = None,
     memory: int | str | None = None,
+    *,
+    are_in_groups: bool = False,
 ) -> Ranking:
-    """The ranking with each row's commonest original spelling, if its corpus has kept its text."""
+    """The ranking with each row's commonest original spelling, if its corpus has kept its text.
+
+    Unless the rows `are_in_groups`, their counts must be those of the whole corpus.
+    """
     if not has_text(corpus):
         if get_spelling_rules(corpus.vocabulary).tokenizer != "characters":
             return ranking
@@ -40,10 +47,14 @@ def add_spellings(
         return amend_ranking(ranking, texts=Texts(joined.text, joined.offsets))
     budget = Budget(memory, small=len(corpus.ids) < SMALL_WORK)
     with Workers(workers, progress, len(corpus.ids)) as threads:
-        return amend_ranking(ranking, texts=find_spellings(corpus, ranking.ids, threads, budget))
+        counts = None if are_in_groups else ranking.counts
+        texts = _find_spellings(corpus, ranking.ids, counts, threads, budget)
+    return amend_ranking(ranking, texts=texts)
 
 
-def find_spellings(corpus: Corpus, rows: Ids, workers: Workers, budget: Budget) -> Texts:
+def _find_spellings(
+    corpus: Corpus, rows: Ids, counts: Integers | None, workers: Workers, budget: Budget
+) -> Texts:
     """For rows of ids padded with -1. White space counts as one space; ties go by code point."""
     rows = get_words_in_use(corpus.vocabulary).from_whole(rows)
     corpus = compact_corpus(corpus)
@@ -53,8 +64,11 @@ def find_spellings(corpus: Corpus, rows: Ids, workers: Workers, budget: Budget) 
     for block in patterns.split_rows(len(rows), rows.shape[1]):
         nodes.append(patterns.add(rows[block]))
         if patterns.is_full or block.stop == len(rows):
-            lengths = np.count_nonzero(rows[first : block.stop] >= 0, axis=1)
-            parts.append(_sweep(corpus, patterns, np.concatenate(nodes), lengths, workers))
+            some = slice(first, block.stop)
+            own_counts = None if counts is None else counts[some]
+            parts.append(
+                _sweep(corpus, patterns, np.concatenate(nodes), rows[some], own_counts, workers)
+            )
             patterns.clear()
             first, nodes = block.stop, []
     texts = concatenate_columns(parts)
@@ -63,35 +77,45 @@ def find_spellings(corpus: Corpus, rows: Ids, workers: Workers, budget: Budget) 
 
 
 def _sweep(
-    corpus: Corpus, patterns: PatternSet, nodes: Ids, lengths: Integers, workers: Workers
+    corpus: Corpus,
+    patterns: PatternSet,
+    nodes: Ids,
+    rows: Ids,
+    counts: Integers | None,
+    workers: Workers,
 ) -> Texts:
-    # Rows of different groups may be the same n-gram, and then share a label.
-    is_wanted = np.zeros(patterns.n_nodes, np.bool_)
-    is_wanted[nodes] = True
-    ranks = cumulative_offsets(is_wanted)
-    labels = np.where(is_wanted, ranks[:-1], -1).astype(np.int32)
-    label_lengths = np.empty(ranks[-1], np.int32)
-    label_lengths[labels[nodes]] = lengths
-    spans, matcher = (
-        require_text(corpus, "spelling").open_spans(corpus.offsets),
-        patterns.make_matcher(),
-    )
+    # Rows of different groups may be the same n-gram, and then one stands for all.
+    labels = np.full(patterns.n_nodes, -1, np.int32)
+    labels[nodes] = np.arange(len(nodes), dtype=np.int32)
+    lengths = sum((column >= 0 for column in rows.T), np.zeros(len(rows), np.int32))
+    spans = require_text(corpus, "spelling").open_spans(corpus.offsets)
+    matcher, words = patterns.make_matcher(), get_spellings(corpus.vocabulary).forms
+    # Most occurrences are written as their words are, and their number follows from the counts.
+    # Telling them from the rest takes a look at every token, which pays if the matches are many.
+    skips_plain = counts is not None and counts.sum() > _MATCHES_A_TOKEN * len(corpus.ids)
     counters: list[SpellingCounter] = []
 
     def make_counter() -> SpellingCounter:
-        counters.append(counter := SpellingCounter(spans, label_lengths))
+        counters.append(counter := SpellingCounter(spans, lengths))
         return counter
 
     get_counter = once_per_thread(make_counter)
 
     def count(stretch: slice) -> int:
         for start in range(stretch.start, stretch.stop, _POSITIONS_AT_A_TIME):
-            end = min(start + _POSITIONS_AT_A_TIME, stretch.stop)
-            get_counter().add(matcher.list_matches(start, end, labels), start)
+            end, runs = min(start + _POSITIONS_AT_A_TIME, stretch.stop), None
+            if skips_plain:
+                runs = measure_plain_runs(spans, corpus.ids, words.text, words.offsets, start, end)
+            get_counter().add(matcher.list_matches(start, end, labels, runs), start)
         return int(stretch.stop - stretch.start)
+
+    def pick(_: None) -> Texts:
+        plain = join_words(corpus.vocabulary, rows, forms=True)
+        known = np.zeros(len(rows), np.int64) if counts is None else np.array(counts, np.int64)
+        return Texts(*pick_commonest(counters, known, plain.text, plain.offsets))
 
     workers.begin("Spelling", len(corpus.ids))
     for n_done in workers.map(count, blocks(len(corpus.ids), _STEPS_A_TASK * _POSITIONS_AT_A_TIME)):
         workers.advance(n_done)
-    (spelt,) = workers.map(pick_commonest, [counters])
-    return Texts(*spelt)[labels[nodes].astype(np.int64)]
+    (spelt,) = workers.map(pick, [None])
+    return spelt if counts is not None else spelt[labels[nodes].astype(np.int64)]

@@ -29,7 +29,7 @@ def find_slots(vocabulary: Vocabulary, node: PlainNode) -> list[Ids]:
 def _split_node(vocabulary: Vocabulary, node: PlainNode) -> Sequence[Token]:
     words: Sequence[Token]
     if isinstance(node, str):
-        (words,) = split_named_phrases(vocabulary, [node])
+        (words,) = split_named_phrases(vocabulary, [node]).tolist()
     elif isinstance(node, tuple) and _is_tagged_word(vocabulary, node):
         return ["/".join(map(str, node))]
     elif isinstance(node, list | tuple):

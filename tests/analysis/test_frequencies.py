@@ -149,7 +149,7 @@ def test_a_row_for_each_item_and_group(tmp_path):
     ]
     found.to_csv(tmp_path / "tea.csv")
     assert (
-        (tmp_path / "tea.csv").read_text("utf-8-sig").splitlines()[4].startswith("'=two,1920,0,6")
+        (tmp_path / "tea.csv").read_text("utf-8-sig").splitlines()[4].startswith("'=two,1920,2,6")
     )
     assert "group" not in fc.frequencies(TEA, "tea").to_pandas()
 

@@ -17,12 +17,12 @@ from fastcolloc import corpus as internals
 from fastcolloc.search import _original_spellings
 
 LONG = "b" * 20
-PIECES = ["a ", "a ", "A ", "a\n ", "É\u3000", "é ", f"{LONG} ", f"{LONG[1:]}B ", ", "]
+PIECES = ["a ", "a ", "A ", "a\n ", "a\n", "É\u3000", "é ", f"{LONG} ", f"{LONG[1:]}B ", ", "]
 texts = st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), max_size=6)
 
 
-@given(texts, workers, block_sizes)
-def test_spellings_equal_the_reference(texts, threads, block):
+@given(texts, workers, block_sizes, st.sampled_from([0, 100]))
+def test_spellings_equal_the_reference(texts, threads, block, skips_plain_from):
     spellings = defaultdict(Counter)
     for run in (run.split() for text in texts for run in text.split(",")):
         for n in (1, 2, 3):
@@ -31,7 +31,12 @@ def test_spellings_equal_the_reference(texts, threads, block):
     corpus = fc.Corpus.from_texts(["other words", *texts], keep_text=True)
     with (
         tiny_patterns(block),
-        mock.patch.multiple(_original_spellings, _POSITIONS_AT_A_TIME=block, _STEPS_A_TASK=2),
+        mock.patch.multiple(
+            _original_spellings,
+            _POSITIONS_AT_A_TIME=block,
+            _STEPS_A_TASK=2,
+            _MATCHES_A_TOKEN=skips_plain_from,
+        ),
     ):
         ranking = fc.collocations(
             corpus[1:], (1, 3), measure="frequency", min_count=1, workers=threads

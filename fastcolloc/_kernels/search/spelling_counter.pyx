@@ -25,6 +25,9 @@ cdef enum:
     HEAD_BYTES = 16
     LOOK_AHEAD = 16
     LABEL_BYTES = 4
+    # Winners that are no entry of the table.
+    LEADER = -1
+    PLAIN = -2
 
 
 # An n-gram's first spelling, with its first bytes at hand: the text itself is out of the cache.
@@ -154,8 +157,12 @@ cdef inline bint beats(Other a, Other b) noexcept nogil:
     return order < 0 or (order == 0 and a.size < b.size)
 
 
-def pick_commonest(list counters not None):
+def pick_commonest(list counters not None, const count_t[::1] counts not None,
+                   const uint8_t[::1] plain not None, const position_t[::1] plain_offsets not None):
     """Each label's commonest spelling over one or more counters, which this uses up.
+
+    counts : (n_labels,) if a label occurs more often than the counters saw, the rest is plain
+    plain, plain_offsets : (n_bytes,), (n_labels + 1,) each label's plain spelling
 
     Returns their bytes, and their offsets (n_labels + 1,). One that never occurred is empty.
     """
@@ -164,7 +171,10 @@ def pick_commonest(list counters not None):
     cdef const uint8_t* data = main.spans.open_document(0).data if n_labels else NULL
     cdef count_t[::1] totals = np.zeros(n_labels + 1, np.int64)
     cdef count_t[::1] votes = np.zeros(n_labels + 1, np.int64)
-    cdef position_t[::1] best = np.full(n_labels + 1, -1, np.int64)
+    cdef uint8_t[::1] is_open = np.zeros(n_labels + 1, np.uint8)
+    cdef count_t n_plain
+    cdef const uint8_t* plain_data = &plain[0] if plain.shape[0] else <const uint8_t*>b""
+    cdef position_t[::1] best = np.full(n_labels + 1, LEADER, np.int64)
     offsets = np.zeros(n_labels + 1, np.int64)
     cdef position_t[::1] offsets_out = offsets
     cdef FirstSpelling* leader
@@ -190,21 +200,28 @@ def pick_commonest(list counters not None):
                 other = counter.get_other(entry)
                 totals[other.label] += other.count
 
-    # Where the leader has no majority, all of a label's spellings meet in one table.
+    # Where neither the leader nor the plain spelling has a majority, all meet in one table.
+    with nogil:
+        for label in range(n_labels):
+            leader, n_plain = main.firsts + label, max(counts[label] - totals[label], 0)
+            if n_plain > totals[label]:
+                best[label] = PLAIN
+            elif 0 < 2 * votes[label] <= totals[label] + n_plain:
+                is_open[label] = True
+                ok &= main.add_other(<word_t>label, data + leader.start, leader.size, votes[label])
+                if n_plain:
+                    ok &= main.add_other(<word_t>label, plain_data + plain_offsets[label],
+                                         plain_offsets[label + 1] - plain_offsets[label], n_plain)
     for counter in counters[1:]:
         with nogil:
             for entry in range(<Py_ssize_t>counter.others.n_words):
                 other = counter.get_other(entry)
-                if 2 * votes[other.label] <= totals[other.label]:
+                if is_open[other.label]:
                     ok &= main.add_other(other.label, other.text, other.size, other.count)
     with nogil:
-        for label in range(n_labels):
-            leader = main.firsts + label
-            if 0 < 2 * votes[label] <= totals[label]:
-                ok &= main.add_other(<word_t>label, data + leader.start, leader.size, votes[label])
         for entry in range(<Py_ssize_t>main.others.n_words):
             other = main.get_other(entry)
-            if 2 * votes[other.label] <= totals[other.label] and (
+            if is_open[other.label] and (
                     best[other.label] < 0 or beats(other, main.get_other(best[other.label]))):
                 best[other.label] = entry
         for label in range(n_labels):
@@ -212,6 +229,9 @@ def pick_commonest(list counters not None):
             other = Other(0, &leader.head[0], leader.size, 0)
             if best[label] >= 0:
                 other = main.get_other(best[label])
+            elif best[label] == PLAIN:
+                other.text = plain_data + plain_offsets[label]
+                other.size = plain_offsets[label + 1] - plain_offsets[label]
             elif leader.size > HEAD_BYTES:
                 other.text = data + leader.start
             ok = ok and reserve(&out, other.size + 1)

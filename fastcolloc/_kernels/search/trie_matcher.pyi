@@ -1,6 +1,6 @@
 from typing import final
 
-from ..._util.aliases import Flag, Floats, Ids, Integers
+from ..._util.aliases import Bytes, Flag, Floats, Ids, Integers
 from ..containers.trie import Trie
 
 @final
@@ -11,7 +11,9 @@ class TrieMatcher:
     def match(
         self, start: int, end: int, cursors: Integers, neighbours: Ids | None = None
     ) -> None: ...
-    def list_matches(self, start: int, end: int, labels: Ids) -> Ids: ...
+    def list_matches(
+        self, start: int, end: int, labels: Ids, too_short: Bytes | None = None
+    ) -> Ids: ...
 
 def compute_entropies(
     words: Ids, bounds: Integers, tally: Integers, out: Floats, stop: Flag

@@ -88,32 +88,45 @@ cdef class TrieMatcher:
                 block.start += BLOCK
         free(block)
 
-    def list_matches(self, position_t start, position_t end, const word_t[::1] labels not None):
+    def list_matches(self, position_t start, position_t end, const word_t[::1] labels not None,
+                     const uint8_t[::1] too_short=None):
         """The matches that start in [start, end), which is under 2**31 long, of some nodes.
 
         labels : (n_nodes,), -1 for a node that is not wanted
+        too_short : (end - start,) at each position, the greatest length that is not wanted
 
         Returns int32 (n_matches, 2): each match's label, and its position counted from `start`.
         """
         listed = np.empty((max(end - start, 0) * self.longest + 1, 2), np.int32)
         cdef word_t[:, ::1] out = listed
-        cdef Py_ssize_t document = 0, n_listed = 0, i
-        cdef int length
+        cdef Py_ssize_t document = 0, n_listed = 0, n_kept, i
+        cdef int length, place
+        if too_short is None:
+            too_short = np.zeros(max(end - start, 0), np.uint8)
+        cdef const uint8_t* skipped
         cdef Block* block = <Block*>malloc(sizeof(Block))
         if block == NULL:
             raise MemoryError("no memory to match patterns")
+        cdef Matches* matches = &block.matches
         block.cursors, block.start = NULL, start
         with nogil:
             while block.start < end:
                 document = self.match_words(block, min(end - block.start, <position_t>BLOCK),
                                             document)
+                skipped, n_kept = &too_short[block.start - start], 0
+                for i in range(matches.size):
+                    place = matches.places[i]
+                    matches.places[n_kept], matches.nodes[n_kept] = place, matches.nodes[i]
+                    n_kept += skipped[place] < self.longest
+                matches.size = n_kept
                 for length in range(1, self.longest + 1):
                     if length > 1:
-                        self.extend_matches(block, &block.matches, length - 1)
-                    for i in range(block.matches.size):
-                        out[n_listed, 0] = labels[block.matches.nodes[i]]
-                        out[n_listed, 1] = <word_t>(block.start - start + block.matches.places[i])
-                        n_listed += out[n_listed, 0] >= 0
+                        self.extend_matches(block, matches, length - 1)
+                    for i in range(matches.size):
+                        place = matches.places[i]
+                        out[n_listed, 0] = labels[matches.nodes[i]]
+                        out[n_listed, 1] = <word_t>(block.start - start + place)
+                        n_listed += (out[n_listed, 0] >= 0) & (length > skipped[place])
                 block.start += BLOCK
         free(block)
         return listed[:n_listed]
