@@ -2,6 +2,9 @@
 PYTHON ?= python3
 KERNELS := $(shell find fastcolloc/_kernels -name "*.pyx" -o -name "*.pxd" -o -name "*.h")
 
+# For a debugger, or for a test's printed output: make test IN_PARALLEL=
+IN_PARALLEL ?= --numprocesses=auto --maxprocesses=4 --dist=worksteal
+
 .PHONY: demo test docs lint sanitize dist bench clean
 .PRECIOUS: .venv-%/ready
 
@@ -9,7 +12,7 @@ demo: .venv-demo/ready
 	@.venv-demo/bin/python docs/demo.py
 
 test: .venv-dev/ready
-	.venv-dev/bin/python -m pytest $(ARGS)
+	.venv-dev/bin/python -m pytest $(IN_PARALLEL) $(ARGS)
 
 docs: .venv-dev/ready
 	NO_MKDOCS_2_WARNING=1 .venv-dev/bin/mkdocs build --strict

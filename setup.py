@@ -10,7 +10,8 @@ from setuptools import Extension, setup
 
 CHECKED = os.environ.get("FASTCOLLOC_BOUNDSCHECK") == "1"
 # A checked build is for finding faults: it should compile quickly and give exact lines.
-FLAGS = ["-O1" if CHECKED else "-O3", "-g1"]
+OPTIMIZATION = os.environ.get("FASTCOLLOC_OPTIMIZATION", "1" if CHECKED else "3")
+FLAGS = [f"-O{OPTIMIZATION}", "-g1"]
 # A worker that is not forked would run this file again.
 CAN_FORK = multiprocessing.get_all_start_methods()[0] == "fork"
 

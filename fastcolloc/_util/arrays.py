@@ -22,6 +22,22 @@ def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:
     return view
 
 
+def align_arrays(value: Any) -> Any:
+    """The value with a copy of each unaligned array, also inside tuples and dicts.
+
+    A pickle's out-of-band buffers, as Dask sends them, may start at any byte. Kernels assume that
+    a number lies at a multiple of its size.
+    """
+    if isinstance(value, np.ndarray):
+        return value if value.flags.aligned else value.copy()
+    if type(value) is dict:
+        return {key: align_arrays(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        items = map(align_arrays, value)
+        return type(value)(*items) if hasattr(value, "_fields") else tuple(items)
+    return value
+
+
 def blocks(length: int, size: int | None = None) -> Iterator[slice]:
     """Slices that cover range(length)."""
     size = size or BLOCK

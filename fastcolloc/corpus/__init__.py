@@ -16,14 +16,14 @@ from ._column_types import convert_column, infer_column
 from ._contents import Contents
 from ._corpus import Corpus, get_contents, make_corpus, require_text
 from ._drop import check_word_limits, plan_drop
-from ._groups import PERIODS, Groups, check_every
+from ._groups import Groups, check_every
 from ._layers import Layer
 from ._metadata import MetaColumn, TextColumn, take_column
 from ._named_phrases import NamedPhrases, split_named_phrases
 from ._named_tags import select_tags, warn_of_unknown_tags
 from ._named_words import find_named_words, respell_named_words, select_words
 from ._rewrite import Merges, rewrite_into, rewrite_tokens
-from ._select import count_ids, select_documents
+from ._select import count_ids
 from ._text import KeptText
 from ._token_lists import TokenLists
 from ._vocabulary import (
@@ -49,7 +49,6 @@ from ._vocabulary import (
 from ._word_lists import parse_stop_list
 
 __all__ = [
-    "PERIODS",
     "Contents",
     "Corpus",
     "Groups",
@@ -99,7 +98,6 @@ __all__ = [
     "respell_named_words",
     "rewrite_into",
     "rewrite_tokens",
-    "select_documents",
     "select_tags",
     "select_words",
     "split_named_phrases",

@@ -84,7 +84,7 @@ def _find_whole(vocabulary: Vocabulary, phrases: Sequence[str]) -> _Splitting:
     """The phrases that are one word of the vocabulary, spaces and all."""
     words, slots = spell_tokens(phrases)
     # Respelling is slow, and without such words it could find nothing new.
-    if ord(" ") in get_spellings(vocabulary).text:
+    if get_spellings(vocabulary).has_spaces:
         words = respell_named_words(vocabulary, words)
     found = np.flatnonzero((count_named_words(vocabulary, words) >= 0)[slots])
     places = np.arange(len(found))

@@ -1,12 +1,12 @@
 """The little that counting needs from Dask."""
 
 from collections.abc import Callable, Generator, Sequence
-from functools import partial
 from typing import Any
 
 import dask
 import distributed
 
+from .._util.arrays import align_arrays
 from .._util.memory import SMALLEST_BUDGET, parse_size
 from .._util.workers import Workers
 
@@ -44,7 +44,21 @@ def task(function: Callable[..., Any], *settings: object) -> Any:
 
     Dask is kept from looking inside the settings for tasks.
     """
-    return dask.delayed(partial(function, *settings), traverse=False)
+    return dask.delayed(_Call(function, settings), traverse=False)
+
+
+class _Call:
+    def __init__(self, function: Callable[..., Any], settings: tuple[object, ...]) -> None:
+        self._function, self._settings = function, settings
+        # Dask names its tasks after this.
+        self.__name__ = function.__name__
+
+    def __call__(self, *results: object) -> Any:
+        return self._function(*align_arrays(self._settings + results))
+
+
+def fetch_result(future: Any) -> Any:
+    return align_arrays(future.result())
 
 
 def reduce_in_tree(combine: Any, tasks: Sequence[Any]) -> Any:
@@ -74,7 +88,7 @@ def fetch_results(
         bar.begin(description, len(futures), "tasks")
         try:
             while futures:
-                yield futures[-1].result()
+                yield fetch_result(futures[-1])
                 futures.pop()
                 bar.advance(1)
         finally:

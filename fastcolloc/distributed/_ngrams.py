@@ -5,7 +5,6 @@ it sees every occurrence of its n-grams, and can apply the minimum counts as a l
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -36,8 +35,7 @@ from ._corpus import Shard, ShardedCorpus, check_sharded, threads_a_task
 _COPIES = 3
 
 
-@dataclass
-class _Tally:
+class _Tally(NamedTuple):
     counts: Integers
     df: Integers | None
     # On the client: the same tally on the cluster.
@@ -89,7 +87,7 @@ def count_ngrams(
     def tally(prefix: tuple[int, ...], df: bool) -> _Tally:
         parts = [task(_tally, job, prefix, df)(shard) for shard in corpus._shards]
         future = client.compute(_cluster.reduce_in_tree(task(_add_tallies), parts))
-        found = future.result()
+        found = _cluster.fetch_result(future)
         return _Tally(found.counts, found.df, future)
 
     share = corpus.n_tokens // (_cluster.TASKS_A_THREAD * _cluster.n_threads(client)) + 1
@@ -176,7 +174,7 @@ def _piece(first_word: int, pieces: dict[int, _Piece]) -> _Piece:
     return pieces[first_word]._replace(records=pieces[first_word].records.copy())
 
 
-def _count(job: _Job, prefix: tuple[int, ...], *pieces: _Piece) -> list[Found]:
+def _count(job: _Job, prefix: tuple[int, ...], *pieces: _Piece) -> tuple[Found, ...]:
     words, sizes, records = map(np.concatenate, zip(*pieces, strict=True))
     # Stable, so that each word's records stay in the order of the corpus.
     order = np.argsort(words, kind="stable")
@@ -189,4 +187,4 @@ def _count(job: _Job, prefix: tuple[int, ...], *pieces: _Piece) -> list[Found]:
     with Workers(job.threads, size=len(records)) as workers:
         workers.begin("Counting", len(records))
         counter = PartitionCounter(job.n_words, job.options, workers, Budget(None))
-        return counter.count(records, cumulative_offsets(by_word), prefix, first_word)
+        return tuple(counter.count(records, cumulative_offsets(by_word), prefix, first_word))

@@ -73,7 +73,7 @@ class _ClusterRows:
         self._settings = self._n_words, window, threads, memory
         bounds = [task(_bound_shard, self._n_words, window)(shard) for shard in self._shards]
         most_pairs = self._client.compute(_cluster.reduce_in_tree(task(_add_arrays), bounds))
-        largest_offsets = bound_row_offsets(most_pairs.result())
+        largest_offsets = bound_row_offsets(_cluster.fetch_result(most_pairs))
         self.most_entries = int(largest_offsets[-1])
         share = self.most_entries // (_cluster.TASKS_A_THREAD * _cluster.n_threads(self._client))
         self._ranges = split_evenly(largest_offsets, min(share + 1, memory // _BYTES_AN_ENTRY))

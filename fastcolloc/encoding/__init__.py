@@ -1,8 +1,7 @@
 """Text and tokens to word ids."""
 
 from ._analysing import line_batches
-from ._arrow import arrow_text_batch, arrow_text_tasks
-from ._batches import Batches, Task, TextBatch, TokenBatch
+from ._batches import Batches, TextBatch, TokenBatch
 from ._cleaners import CLEANER_NAMES, HTML_BLOCKS, Clean, decode_entities
 from ._cutting import (
     LONGEST_LINE,
@@ -24,14 +23,12 @@ from ._inputs import is_missing, iterate_documents
 from ._pieces import Piece, RunningText, Texts, Tokens, make_texts_piece
 from ._rebuilt_text import rebuild_text
 from ._respelling import respell_text
-from ._sinks import FileSink, MemorySink, Sink, open_sink
+from ._sinks import MemorySink, Sink, open_sink
 from ._spelling_rules import SpellingRules
 from ._spellings import NumberSpellings, Spellings, merge_spellings, number_by_count, read_spellings
 from ._tokenizers import BadTaggedToken, TextOptions, Tokenizer, is_punctuation, parse_text_options
 from ._tokens import (
     check_document,
-    collect_spellings,
-    refuse_text,
     respell_words,
     spell_tokens,
     unpack_token,
@@ -47,7 +44,6 @@ __all__ = [
     "Clean",
     "Cut",
     "Encoded",
-    "FileSink",
     "MemorySink",
     "NoPlaceToCut",
     "NumberSpellings",
@@ -56,18 +52,14 @@ __all__ = [
     "Sink",
     "SpellingRules",
     "Spellings",
-    "Task",
     "TextBatch",
     "TextOptions",
     "Texts",
     "TokenBatch",
     "Tokenizer",
     "Tokens",
-    "arrow_text_batch",
-    "arrow_text_tasks",
     "check_document",
     "choose_text_cut",
-    "collect_spellings",
     "cut_after_line",
     "cut_between_characters",
     "cut_stream",
@@ -89,7 +81,6 @@ __all__ = [
     "parse_text_options",
     "read_spellings",
     "rebuild_text",
-    "refuse_text",
     "respell_text",
     "respell_words",
     "spell_tokens",

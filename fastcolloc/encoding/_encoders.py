@@ -155,9 +155,15 @@ class Encoders:
 
 
 def _reveal_gaps(padded: Bytes) -> Bytes:
-    """A copy in which the bytes of each GAP_MARK end a cell, which the scanner makes a gap of."""
-    mark = GAP_MARK.encode()
-    return np.frombuffer(padded.tobytes().replace(mark, b"\xfe" * len(mark)), np.uint8)
+    """The text with the bytes of each GAP_MARK ending a cell, which the scanner makes a gap of."""
+    mark = np.frombuffer(GAP_MARK.encode(), np.uint8)
+    # `bytes.replace` would hold the GIL, which the cleaners need.
+    places = np.flatnonzero(padded[:-PADDING] == mark[0])[:, None] + np.arange(len(mark))
+    places = places[(padded[places] == mark).all(axis=1)]
+    if len(places):
+        padded = padded.copy()
+        padded[places] = 0xFE
+    return padded
 
 
 def _check_size(text: Bytes) -> Bytes:

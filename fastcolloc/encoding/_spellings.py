@@ -111,6 +111,10 @@ class Spellings:
         return forms != forms.lower()
 
     @cached_property
+    def has_spaces(self) -> bool:
+        return any(ord(" ") in self.text[block] for block in blocks(len(self.text), 1 << 16))
+
+    @cached_property
     def distinct_tags(self) -> tuple[list[str], Ids]:
         """The tags, and the place of each word's among them; -1 for a word that has none."""
         tagged = np.flatnonzero(self.is_tagged())

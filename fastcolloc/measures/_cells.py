@@ -95,10 +95,10 @@ def _without(slot: int, n_cells: int) -> list[int]:
     return [cell for cell in range(n_cells) if not cell >> slot & 1]
 
 
-def _at_least(values: Floats, floor: float, larger: np.ufunc = np.maximum) -> Floats:
-    """`larger(values, floor)`, skipped if no value is below it: looking is five times as quick."""
-    is_above = np.minimum.reduce(values, None, initial=np.inf) >= floor
-    return floats(values if is_above else larger(values, floor))
+def _at_least(values: Floats, least: float, larger: np.ufunc = np.maximum) -> Floats:
+    """`larger(values, least)`, skipped if no value is below it: looking is five times as quick."""
+    is_above = np.minimum.reduce(values, None, initial=np.inf) >= least
+    return floats(values if is_above else larger(values, least))
 
 
 def _log1p(x: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from ..storage import publish as _publish
 from ._branching_entropy import BranchingEntropy
-from ._cells import Cells, format_columns, format_labels
+from ._cells import Cells, format_labels
 from ._columns import (
     Column,
     Columns,
@@ -85,7 +85,6 @@ __all__ = [
     "cut_texts",
     "find_group_bounds",
     "finds_evidence",
-    "format_columns",
     "format_documents",
     "format_labels",
     "format_lines",

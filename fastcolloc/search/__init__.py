@@ -7,10 +7,10 @@ from ._matching import Matches, find_matches
 from ._neighbours import Neighbours, Windows, count_words_in_groups
 from ._node import NodeLike, find_node, find_words, spell_node
 from ._original_spellings import add_spellings
-from ._pattern import Pattern, PatternLike, needs_stored_layers, parse_pattern, pattern
+from ._pattern import Pattern, PatternLike, needs_stored_layers, pattern
 from ._phrase_list import find_listed_phrases
 from ._row_matching import RowMatcher
-from ._row_patterns import PatternSet, count_patterns
+from ._row_patterns import PatternSet
 from ._rows_by_group import Cells, GroupSweep
 
 __all__ = [
@@ -31,14 +31,12 @@ __all__ = [
     "Windows",
     "add_spellings",
     "arrange_groups",
-    "count_patterns",
     "count_words_in_groups",
     "find_listed_phrases",
     "find_matches",
     "find_node",
     "find_words",
     "needs_stored_layers",
-    "parse_pattern",
     "pattern",
     "plan_search",
     "sort_by_group",

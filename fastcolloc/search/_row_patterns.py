@@ -1,6 +1,6 @@
 """Looks for many given n-grams in one sweep."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -97,33 +97,3 @@ class PatternSet:
         for part in blocks(stripe_size, _POSITIONS_A_TASK):
             done = self._workers.map(partial(sweep, part), list(range(len(cursors))))
             self._workers.advance(sum(done))
-
-
-def count_patterns(
-    corpus: Corpus, wanted: Sequence[Ids], workers: Workers, budget: Budget
-) -> list[Integers]:
-    """For each array of rows of ids: how often each row occurs.
-
-    It takes one sweep over the corpus, or more if the patterns do not fit the budget together.
-    """
-    budget.spend(sum(8 * len(rows) for rows in wanted))
-    results = [np.empty(len(rows), np.int64) for rows in wanted]
-    patterns = PatternSet(corpus, workers, budget)
-    # Parts of the results that hold nodes, until a sweep turns those into counts.
-    waiting: list[Integers] = []
-
-    def count_waiting() -> None:
-        counts = patterns.count_by_stripe().sum(axis=0)
-        workers.run(lambda part: np.copyto(part, counts[part]), waiting)
-        waiting.clear()
-        patterns.clear()
-
-    for rows, result in zip(wanted, results, strict=True):
-        for block in patterns.split_rows(len(rows), rows.shape[1]):
-            result[block] = patterns.add(rows[block])
-            waiting.append(result[block])
-            if patterns.is_full:
-                count_waiting()
-    if waiting:
-        count_waiting()
-    return results

@@ -4,7 +4,7 @@ An object turns itself into a `Record` of plain arrays and attributes, and back.
 pickle both hold that record, so neither depends on the names in our code.
 """
 
-from ._array_file import ArrayFile, Writer, is_saved, open_writer, write_record
+from ._array_file import ArrayFile, is_saved, open_writer, write_record
 from ._files import load, save, saved_as
 from ._record import Record
 from ._storable import Storable, publish, restore
@@ -13,7 +13,6 @@ __all__ = [
     "ArrayFile",
     "Record",
     "Storable",
-    "Writer",
     "is_saved",
     "load",
     "open_writer",

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .._util.aliases import Array
+from .._util.arrays import align_arrays
 
 
 class DamagedFileError(ValueError):
@@ -33,7 +34,8 @@ class Record:
         attributes: Mapping[str, Any] | None = None,
         version: int = 1,
     ) -> None:
-        self.arrays = {name: array for name, array in (arrays or {}).items() if array is not None}
+        given = {name: array for name, array in (arrays or {}).items() if array is not None}
+        self.arrays: dict[str, Array] = align_arrays(given)
         self.attributes = dict(attributes or {})
         self.version = version
 

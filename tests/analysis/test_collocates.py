@@ -76,7 +76,7 @@ def test_concordance_equals_the_reference(docs, node, window, top, threads, bloc
     assert found == expected[:top]
 
 
-def test_defaults_floor_and_top():
+def test_defaults_minimum_and_top():
     ranking = fc.collocates(NEW_YORK, "city")
     assert ranking.measure == "log_dice"
     assert [(row.words[0], row.count) for row in ranking] == [("big", 3), ("is", 3), ("new", 3)]

@@ -115,5 +115,5 @@ def test_bad_options(options, error, message):
         fc.count_ngrams(split("a b"), **options)
 
 
-def test_huge_floors_do_not_overflow():
+def test_huge_minimums_do_not_overflow():
     assert fc.count_ngrams(split("a b"), min_count=10**30, min_df=2**64) == {}

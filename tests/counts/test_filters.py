@@ -13,14 +13,16 @@ TAGGED = [
     [("big", "ADJ"), ("city", "NOUN")],
 ]
 some_words = st.none() | st.lists(st.sampled_from(["a", "b", "c", "밤", "unknown"]), max_size=2)
-floors = st.integers(1, 2)
+minimums = st.integers(1, 2)
 
 
 def phrases(table):
     return {" ".join(words) for words in table}
 
 
-@given(documents, floors, floors, some_words, some_words, some_words, st.booleans(), block_sizes)
+@given(
+    documents, minimums, minimums, some_words, some_words, some_words, st.booleans(), block_sizes
+)
 def test_equals_the_reference(docs, min_count, min_df, stopwords, include, exclude, maximal, block):
     df = reference.document_frequencies(docs, 1, 4)
     kept = {

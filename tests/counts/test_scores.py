@@ -120,18 +120,18 @@ def test_long_ngrams_have_finite_scores(docs, name):
 
 
 @pytest.mark.parametrize("name", measures.__all__)
-def test_no_floor_filter_or_block_size_changes_a_score(name):
+def test_no_minimum_filter_or_block_size_changes_a_score(name):
     docs = random_documents()
     table = fc.count_ngrams(docs, df=True)
     expected = scores_of(table, getattr(measures, name))
     with tiny_blocks(7):
         filtered = scores_of(table.filter(min_count=12), name)
-    floored = scores_of(fc.count_ngrams(docs, df=True, min_count=12), name)
+    frequent = scores_of(fc.count_ngrams(docs, df=True, min_count=12), name)
     assert 0 < len(filtered) < len(expected)
-    assert filtered == floored == {gram: expected[gram] for gram in floored}
+    assert filtered == frequent == {gram: expected[gram] for gram in frequent}
 
 
-def test_floors():
+def test_minimums():
     (row,) = fc.collocations(split("a b | a b | c d"), measure="pmi", min_count=2)
     assert (row.words, row.count, row.word_counts) == (("a", "b"), 2, (2, 2))
     assert row.score == pytest.approx(math.log2(3))

@@ -9,7 +9,9 @@ from support import assert_same_table
 import fastcolloc as fc
 
 dask_distributed = pytest.importorskip("distributed")
+dask = pytest.importorskip("dask")
 cluster = pytest.importorskip("fastcolloc.distributed")
+task, Shard = cluster._cluster.task, cluster._corpus.Shard
 
 
 def random_texts(seed, n_texts=300):
@@ -42,6 +44,16 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def corpora(client, folder):
     return cluster.read(folder), fc.read(folder)
+
+
+def test_a_task_gets_aligned_arrays():
+    odd = np.frombuffer(bytes(9), np.int32, offset=1)
+
+    def report(setting, given):
+        return [array.flags.aligned for array in (odd, setting, given[0].ids, given[1]["a"])]
+
+    given = dask.delayed(lambda: (Shard(odd, odd), {"a": odd}))()
+    assert task(report, odd)(given).compute(scheduler="sync") == [False, True, True, True]
 
 
 def test_reading(corpora):
@@ -77,7 +89,7 @@ def test_dropping_words(corpora, close):
     assert_same_table(cluster.count_pairs(sharded, 2), fc.count_pairs(local, 2))
 
 
-def test_floors_apply_to_the_whole_corpus(client):
+def test_minimums_apply_to_the_whole_corpus(client):
     bag = pytest.importorskip("dask.bag").from_sequence([["a", "b"]] * 4 + [[]], npartitions=5)
     table = cluster.count_ngrams(cluster.read(bag), min_count=4, min_df=4)
     assert table == {("a", "b"): 4}

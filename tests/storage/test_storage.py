@@ -262,3 +262,20 @@ for version in itertools.cycle(versions):
         time.sleep(delay)
         saver.kill()
     assert fc.load(tmp_path / "out").vocabulary.counts.tolist() in ([0, 10**6], [0, 0, 2 * 10**6])
+
+
+def list_arrays(thing):
+    """All that an object holds, however deep."""
+    if isinstance(thing, np.ndarray):
+        return [thing]
+    parts = thing if isinstance(thing, tuple | list) else getattr(thing, "__dict__", {}).values()
+    return [array for part in parts for array in list_arrays(part)]
+
+
+@pytest.mark.parametrize("name", THINGS)
+def test_a_pickles_buffers_may_start_at_any_byte(name):
+    buffers = []
+    pickled = pickle.dumps(THINGS[name], 5, buffer_callback=buffers.append)
+    thing = pickle.loads(pickled, buffers=[memoryview(b"." + part.raw())[1:] for part in buffers])
+    assert_same(thing, THINGS[name])
+    assert {array.flags.aligned for array in list_arrays(thing)} == {True}
