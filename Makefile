@@ -5,6 +5,9 @@ KERNELS := $(shell find fastcolloc/_kernels -name "*.pyx" -o -name "*.pxd" -o -n
 # For a debugger, or for a test's printed output: make test IN_PARALLEL=
 IN_PARALLEL ?= --numprocesses=auto --maxprocesses=4 --dist=worksteal
 
+# Compiling every installed module takes pip minutes, so Python must keep those that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test docs lint sanitize dist bench clean
 .PRECIOUS: .venv-%/ready
 
@@ -58,7 +61,7 @@ dist:
 	.venv-dist/bin/python -m pip install --quiet "build>=1.4"
 	.venv-dist/bin/python -m build --quiet
 	away=$$(mktemp -d) && trap 'rm -rf "$$away"' EXIT && $(PYTHON) -m venv "$$away" && \
-		"$$away/bin/python" -m pip install --quiet dist/*.whl && \
+		"$$away/bin/python" -m pip install --quiet --no-compile dist/*.whl && \
 		cd "$$away" && bin/python -I "$(CURDIR)/tests/check_installed.py"
 
 # make bench CORPUS=english.txt ARGS="-k bigrams"
@@ -71,7 +74,8 @@ bench: .venv-bench/ready
 	@touch $@
 
 # pip compiles every kernel each time, so it is left out when only kernels have changed.
-INSTALL = $(PYTHON) -m venv $(@D) && $(@D)/bin/python -m pip install --quiet --editable ".[$*]"
+INSTALL = $(PYTHON) -m venv $(@D) && \
+	$(@D)/bin/python -m pip install --quiet --no-compile --editable ".[$*]"
 RECOMPILE = $(@D)/bin/python setup.py --quiet build_ext --inplace
 
 .venv-%/ready: pyproject.toml setup.py $(KERNELS)

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CHECKED = os.environ.get("FASTCOLLOC_BOUNDSCHECK") == "1"
 # A checked build is for finding faults: it should compile quickly and give exact lines.
-OPTIMIZATION = os.environ.get("FASTCOLLOC_OPTIMIZATION", "1" if CHECKED else "3")
+OPTIMIZATION = os.environ.get("FASTCOLLOC_OPTIMIZATION", "0" if CHECKED else "3")
 FLAGS = [f"-O{OPTIMIZATION}", "-g1"]
 # A worker that is not forked would run this file again.
 CAN_FORK = multiprocessing.get_all_start_methods()[0] == "fork"
@@ -23,30 +24,41 @@ def module_name(source: Path) -> str:
     return ".".join(source.with_suffix("").parts)
 
 
-extensions = [
-    Extension(
-        module_name(source),
-        [source.as_posix()],
-        extra_compile_args=[] if sys.platform == "win32" else FLAGS,
-    )
-    for source in [SHARED, *sorted(SHARED.parent.rglob("*.pyx"))]
-]
+class BuildKernels(build_ext):
+    """Runs Cython only for a build, and not whenever a tool asks for the package's metadata."""
+
+    def build_extensions(self) -> None:
+        translated = cythonize(
+            self.extensions,
+            build_dir="build/checked" if CHECKED else "build/cython",
+            shared_utility_qualified_name=module_name(SHARED),
+            nthreads=os.cpu_count() if CAN_FORK else 0,
+            compiler_directives={
+                "language_level": 3,
+                "boundscheck": CHECKED,
+                "initializedcheck": CHECKED,
+                "wraparound": False,
+                "cdivision": True,
+                "autotestdict": False,
+                "auto_pickle": False,
+            },
+        )
+        by_name = {extension.name: extension for extension in translated}
+        # setuptools has noted things on its own objects, so those must stay.
+        for extension in self.extensions:
+            vars(extension).update(vars(by_name[extension.name]))
+        super().build_extensions()
+
 
 setup(
-    ext_modules=cythonize(
-        extensions,
-        build_dir="build/checked" if CHECKED else "build/cython",
-        shared_utility_qualified_name=module_name(SHARED),
-        nthreads=os.cpu_count() if CAN_FORK else 0,
-        compiler_directives={
-            "language_level": 3,
-            "boundscheck": CHECKED,
-            "initializedcheck": CHECKED,
-            "wraparound": False,
-            "cdivision": True,
-            "autotestdict": False,
-            "auto_pickle": False,
-        },
-    ),
+    ext_modules=[
+        Extension(
+            module_name(source),
+            [source.as_posix()],
+            extra_compile_args=[] if sys.platform == "win32" else FLAGS,
+        )
+        for source in [SHARED, *sorted(SHARED.parent.rglob("*.pyx"))]
+    ],
+    cmdclass={"build_ext": BuildKernels},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

@@ -30,8 +30,11 @@ Found: TypeAlias = dict[int, tuple[Array, ...]]
 class Tally(Protocol):
     """How often each word follows some prefix and, if asked for, in how many documents."""
 
-    counts: Integers
-    df: Integers | None
+    @property
+    def counts(self) -> Integers: ...
+
+    @property
+    def df(self) -> Integers | None: ...
 
 
 _Tally = TypeVar("_Tally", bound=Tally)
