@@ -25,6 +25,9 @@ def random_texts(seed, n_texts=300):
 def client():
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": None}
     with (
+        # By default the cluster gives a worker up for good if it is away 15 seconds after it was
+        # once lost, as it may be when a later test restarts it.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         dask_distributed.LocalCluster(host="127.0.0.1", **options) as local,
         dask_distributed.Client(local) as client,
     ):

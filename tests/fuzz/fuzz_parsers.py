@@ -83,7 +83,9 @@ CHECKS = [
 
 
 def seeds():
-    return [bytes([i, j]) + text.encode() for i, (_, text) in enumerate(CHECKS) for j in (0, 5)]
+    valid = [bytes([i, j]) + text.encode() for i, (_, text) in enumerate(CHECKS) for j in (0, 5)]
+    # A character that claims more bytes than it has takes the tag's ">" with it.
+    return [*valid, b"\5\0</\xffs>"]
 
 
 def check(data):

@@ -67,7 +67,10 @@ cdef inline bint is_spelt(Field field, const char* spelling) noexcept nogil:
 
 
 cdef inline cursor_t read_character(cursor_t at, cursor_t end, uint32_t* out) noexcept nogil:
-    """Write the character at `at` < `end`, and return where the next one starts."""
+    """Write the character at `at`, or 0 at `end`, and return where the next one starts."""
+    if at == end:
+        out[0] = 0
+        return end
     cdef uint32_t character = at[0]
     cdef int n_more = (character >= 0xC0) + (character >= 0xE0) + (character >= 0xF0)
     at += 1
