@@ -37,7 +37,9 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 	-fno-wrapv -fstrict-overflow -fno-omit-frame-pointer
 # These spend their time in other libraries.
 NOT_SANITIZED := distributed plot test_docs.py encoding/test_kiwi.py measures/test_score_rivals.py \
-	results/test_page.py readers/test_read_excel.py
+	results/test_page.py readers/test_read_excel.py test_layers.py util/test_display.py
+# With "pymalloc" the tests are much quicker, but an overrun of a small Python object goes unseen.
+ALLOCATOR ?= malloc
 
 # Python is not instrumented, so the run time is preloaded, with the C++ library whose exceptions
 # it intercepts. A kernel cannot raise, so a failed bounds check is an unraisable exception.
@@ -48,7 +50,7 @@ sanitize: .venv-dev/ready
 		build --build-base build/sanitize --build-lib $(SANITIZED)
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) libstdc++.so.6" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=5 \
-	UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=malloc \
+	UBSAN_OPTIONS=print_stacktrace=1 PYTHONMALLOC=$(ALLOCATOR) OPENBLAS_NUM_THREADS=1 \
 	PYTHONSAFEPATH=1 PYTHONPATH="$(CURDIR)/$(SANITIZED)" FASTCOLLOC_BUILD="$(CURDIR)/$(SANITIZED)" \
 		.venv-dev/bin/python -m pytest --capture=sys -o cache_dir=build/sanitize/pytest \
 		-W error::pytest.PytestUnraisableExceptionWarning \
