@@ -98,7 +98,15 @@ for call in module["CALLS"].values():
     assert [line.split()[-1] for line in done.stdout.splitlines()] == ["True"] * len(CALLS)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs pthread_kill")
+@pytest.fixture
+def ctrl_c_raises():
+    """A shell script's background jobs start with SIGINT ignored, and Python leaves it so."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, handler)
+
+
+@pytest.mark.usefixtures("ctrl_c_raises")
 @pytest.mark.parametrize("name", CALLS)
 def test_ctrl_c_in_each_phase_leaves_no_thread_and_no_harm(name, monkeypatch):
     corpus, call, begin = make_corpus(8000), CALLS[name], workers.Workers.begin

@@ -4,9 +4,6 @@ from ..._util.aliases import Array, Floats, Ids, Integers
 from ..containers.word_table import WordTable
 
 @final
-class KeyTable: ...
-
-@final
 class Candidates:
     def __new__(cls, words: WordTable) -> Self: ...
     @property

@@ -1,6 +1,8 @@
-from typing import final
+from typing import Self, final, type_check_only
 
 @final
 class MappedFile:
-    def __init__(self, descriptor: int, size: int) -> None: ...
+    def __new__(cls, descriptor: int, size: int) -> Self: ...
+    # Python 3.11 has the buffer protocol, but no method for it.
+    @type_check_only
     def __buffer__(self, flags: int, /) -> memoryview: ...
