@@ -60,6 +60,8 @@ print(*sys.modules)
     loaded = set(done.stdout.split())
     assert "fastcolloc" in loaded, done.stderr
     assert loaded & {*EXTRAS, *PEERS} == set()
+    # It would add a third to the time of the import. SciPy loads it at its first use.
+    assert "scipy.sparse" not in loaded
 
 
 def test_an_unbuilt_checkout_says_how_to_build_it(tmp_path):

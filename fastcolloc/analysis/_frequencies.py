@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from .._kernels.numeric.group_sums import add_counts, add_excesses, place_cells
 from .._util.aliases import Documents, Floats, Integers
@@ -114,7 +114,7 @@ def _tally_matches(documents: Integers, target: int, grouping: Grouping) -> Cell
 
 def _count_in_each(
     sweep: Callable[[], Iterator[Cells]], n_targets: int, tokens: Integers, budget: Budget
-) -> tuple[sparse.csr_array, Floats]:
+) -> "tuple[scipy.sparse.csr_array, Floats]":
     """Each target's count in each group, and its dispersion over the groups."""
     found, (totals, n_cells) = [], np.zeros((2, n_targets), np.int64)
     for cells in sweep():
@@ -127,13 +127,13 @@ def _count_in_each(
         place_cells(
             cells.rows, cells.counts, cells.bounds, cells.first_group, cursors, groups, counts
         )
-    matrix = sparse.csr_array((counts, groups, offsets), (n_targets, len(tokens)))
+    matrix = scipy.sparse.csr_array((counts, groups, offsets), (n_targets, len(tokens)))
     return matrix, _measure_dispersion(found, totals, tokens)
 
 
 def _count_in_all(
     sweep: Callable[[], Iterator[Cells]], n_targets: int, tokens: Integers, budget: Budget
-) -> tuple[sparse.csr_array, Floats]:
+) -> "tuple[scipy.sparse.csr_array, Floats]":
     """Each target's count as one column, and its dispersion over the groups, which are documents.
 
     The dispersion needs the counts first. So the cells are kept until then or, if they are too
@@ -149,7 +149,7 @@ def _count_in_all(
         else:
             found.clear()
     dispersion = _measure_dispersion(found if room >= 0 else sweep(), totals, tokens)
-    return sparse.csr_array(totals[:, None]), dispersion
+    return scipy.sparse.csr_array(totals[:, None]), dispersion
 
 
 def _measure_dispersion(found: Iterable[Cells], totals: Integers, tokens: Integers) -> Floats:

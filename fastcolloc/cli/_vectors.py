@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from .. import analysis
 from .._util import checks
@@ -33,7 +33,7 @@ def ppmi(args: Namespace) -> None:
     if not matrix.nnz:
         _output.say("the matrix is all zeros: no pair's PMI is above log(--shift)")
     with replacing(matrix_path) as matrix_file, replacing(words_path) as words_file:
-        sparse.save_npz(matrix_file, matrix, compressed=False)
+        scipy.sparse.save_npz(matrix_file, matrix, compressed=False)
         words_file.write(format_word_list(pairs.vocabulary).data)
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from .._util.aliases import Array
 from .._util.arrays import blocks, cumulative_offsets
@@ -85,7 +85,9 @@ def make_csr(row_offsets: Array, columns: Array, values: Array) -> Any:
         # Given 64-bit offsets, SciPy would copy the columns to 64 bits too.
         row_offsets = row_offsets.astype(np.int32, copy=False)
         columns = columns.astype(np.int32, copy=False)
-    matrix = sparse.csr_array((values, columns, row_offsets), shape=(len(row_offsets) - 1,) * 2)
+    matrix = scipy.sparse.csr_array(
+        (values, columns, row_offsets), shape=(len(row_offsets) - 1,) * 2
+    )
     matrix.has_canonical_format = True
     return matrix
 

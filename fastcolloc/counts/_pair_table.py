@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from .._util import checks
 from .._util.aliases import Array, Ids, Integers, Mask
@@ -306,12 +306,12 @@ def _add_matrices(parts: list[tuple[PairCounts, Ids]], n_words: int) -> Any:
     )
     columns = np.concatenate([ids[table._contents.columns] for table, ids in parts])
     counts = np.concatenate([table._contents.counts for table, _ in parts])
-    matrix = sparse.coo_array((counts, (rows, columns)), shape=(n_words, n_words)).tocsr()
+    matrix = scipy.sparse.coo_array((counts, (rows, columns)), shape=(n_words, n_words)).tocsr()
     return make_csr(matrix.indptr, matrix.indices, matrix.data)
 
 
 def _check_matrix(given: Any, n_words: int) -> Any:
-    matrix = given if sparse.issparse(given) else np.asarray(given)
+    matrix = given if scipy.sparse.issparse(given) else np.asarray(given)
     if matrix.dtype.kind not in "biuf":
         raise TypeError(f"matrix must hold real numbers; found {matrix.dtype}")
     if matrix.shape != (n_words, n_words):
@@ -324,7 +324,9 @@ def _check_matrix(given: Any, n_words: int) -> Any:
     if hasattr(matrix, "check_format"):
         matrix = matrix.copy()
         matrix.check_format(full_check=True)
-    entries = sparse.coo_array(matrix if sparse.issparse(matrix) else matrix.astype(wide))
+    entries = scipy.sparse.coo_array(
+        matrix if scipy.sparse.issparse(matrix) else matrix.astype(wide)
+    )
     values = entries.data.astype(wide)
     if (wrong := ~is_valid_weight(values)).any():
         raise ValueError(
@@ -332,6 +334,8 @@ def _check_matrix(given: Any, n_words: int) -> Any:
         )
     if wide is np.int64 and values.sum(dtype=np.float64) >= 2**63:
         raise ValueError("matrix must add up to less than 2**63; give its counts as floats")
-    matrix = sparse.coo_array((values, (entries.row, entries.col)), shape=entries.shape).tocsr()
+    matrix = scipy.sparse.coo_array(
+        (values, (entries.row, entries.col)), shape=entries.shape
+    ).tocsr()
     matrix.eliminate_zeros()
     return make_csr(matrix.indptr, matrix.indices, matrix.data)

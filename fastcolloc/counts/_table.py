@@ -9,8 +9,8 @@ from itertools import chain
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from .._kernels.numeric.gather import gather_marginals
 from .._util import checks
@@ -447,7 +447,7 @@ def _drop_mirror_images(table: Table[Any], rows: Integers) -> Integers:
     """These rows of pairs, without each (b, a) that comes after its (a, b)."""
     ids, n_words = table._gather_ids(rows), len(table._words.vocabulary)
     # From 1, since a sparse matrix has 0 where a filter has left out the mirror image.
-    places = sparse.csr_array((np.arange(1, len(rows) + 1), ids.T), (n_words, n_words))
+    places = scipy.sparse.csr_array((np.arange(1, len(rows) + 1), ids.T), (n_words, n_words))
     mirrored = places.T.tocsr()
     return np.delete(rows, mirrored.multiply(places < mirrored).multiply(places > 0).data - 1)
 

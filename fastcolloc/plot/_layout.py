@@ -1,7 +1,7 @@
 """Where the words of a network go. Each is a box; lengths are in font sizes, and y points down."""
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from .._util.aliases import Floats, Integers
 from ._untangling import untangle
@@ -22,7 +22,7 @@ def lay_out(
 
     ends = np.unique(np.sort(ends[ends[:, 0] != ends[:, 1]], axis=1), axis=0)
     lengths = _choose_lengths(sizes, ends, communities)
-    graph = sparse.csr_matrix((lengths, ends.T.astype(np.int32)), (len(sizes), len(sizes)))
+    graph = scipy.sparse.csr_matrix((lengths, ends.T.astype(np.int32)), (len(sizes), len(sizes)))
     distances = csgraph.shortest_path(graph, directed=False)
     n_components, component_of = csgraph.connected_components(graph, directed=False)
     centres, footprints = np.empty_like(sizes), []

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from .._util.aliases import Array, Floats, Integers
 from .._util.arrays import read_only
@@ -56,7 +56,7 @@ class _Grid:
     names: ItemNames
     group_name: str | None
     groups: Array | None
-    counts: sparse.csr_array
+    counts: "scipy.sparse.csr_array"
     tokens: Integers
     dispersion: Floats
 
@@ -107,16 +107,18 @@ class Frequencies(Listing[Frequency]):
         return None if groups is None else read_only(groups[self._selected[1]])
 
     @property
-    def counts(self) -> sparse.csr_array:
+    def counts(self) -> "scipy.sparse.csr_array":
         """The counts, with a row for each item and a column for each group."""
         return self._selected[2]
 
     @cached_property
-    def per_million(self) -> sparse.csr_array:
+    def per_million(self) -> "scipy.sparse.csr_array":
         """`counts`, for each million tokens of the group."""
         counts = self.counts
         rates = counts.data * _MILLION / self.tokens[counts.indices]
-        return sparse.csr_array((rates, counts.indices.copy(), counts.indptr.copy()), counts.shape)
+        return scipy.sparse.csr_array(
+            (rates, counts.indices.copy(), counts.indptr.copy()), counts.shape
+        )
 
     @property
     def tokens(self) -> Integers:
@@ -142,7 +144,7 @@ class Frequencies(Listing[Frequency]):
         return len(self) == len(other) and all(a == b for a, b in pairs)
 
     @cached_property
-    def _selected(self) -> tuple[Selection, Selection, sparse.csr_array]:
+    def _selected(self) -> "tuple[Selection, Selection, scipy.sparse.csr_array]":
         """The items and the groups that have a row, and the counts of the rows."""
         whole = self._grid.counts
         if isinstance(self._cells, range) and len(self) == whole.shape[0] * whole.shape[1]:
@@ -153,7 +155,7 @@ class Frequencies(Listing[Frequency]):
             np.unique(axis, return_inverse=True) for axis in np.divmod(cells, whole.shape[1])
         )
         shape = len(items), len(groups)
-        counts = sparse.csr_array((self._grid.look_up(cells), (rows, columns)), shape)
+        counts = scipy.sparse.csr_array((self._grid.look_up(cells), (rows, columns)), shape)
         counts.eliminate_zeros()
         return items, groups, counts
 
@@ -216,7 +218,7 @@ class Frequencies(Listing[Frequency]):
         fields = record.attributes
         items, *others = fields["names"]
         names = ItemNames(Texts(*items), *(own and Texts(*own) for own in others))
-        counts = sparse.csr_array(fields["counts"], (len(names.items), len(fields["tokens"])))
+        counts = scipy.sparse.csr_array(fields["counts"], (len(names.items), len(fields["tokens"])))
         arrays = fields["groups"], counts, fields["tokens"], fields["dispersion"]
         self._grid, self._cells = _Grid(names, fields["group_name"], *arrays), fields["cells"]
 
@@ -225,7 +227,7 @@ def make_frequencies(
     names: ItemNames,
     group_name: str | None,
     groups: Array | None,
-    counts: sparse.csr_array,
+    counts: "scipy.sparse.csr_array",
     tokens: Integers,
     dispersion: Floats,
 ) -> Frequencies:
