@@ -181,3 +181,11 @@ def split_elisions(text: str, apostrophe: str = "") -> str:
 
 def split_elisions_for_words(text: str) -> str:
     return split_elisions(text, LETTER_APOSTROPHE)
+
+
+# These cleaners change no text that holds none of their signs.
+SIGNS_OF_WORK: dict[Cleaner, tuple[bytes, ...]] = {
+    remove_markup: (b"<", b"&"),
+    remove_addresses: (b"@", b"://", b"www.", b"WWW."),
+    remove_underscores: (b"_",),
+}

@@ -1,27 +1,30 @@
 """Passes the documents of a piece through the functions of `clean`.
 
 They run on the calling thread and in order, so they need not be safe for threads. The workers
-tokenize one block while the next is cleaned.
+tokenize one block while the next is cleaned. A line or a cell that the cleaners could not change
+stays in its buffer, and never becomes a Python string.
 """
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import chain, count
 
 import numpy as np
 
-from .._kernels.text.text_buffers import PADDING, join_strings
-from .._util.aliases import Bytes
+from .._kernels.text.text_buffers import PADDING, join_spans, join_strings, mark_texts_holding
+from .._util.aliases import Bytes, Mask
 from .._util.arrays import blocks
 from .._util.errors import Message, Option
 from . import _cutting
-from ._analysing import list_lines, list_paragraphs
+from ._analysing import list_paragraphs
 from ._batches import Batches, Task, TextBatch, TokenBatch
-from ._cleaners import join_broken_words
+from ._cleaners import SIGNS_OF_WORK, join_broken_words
 from ._inputs import check_text
 from ._pieces import Piece, RunningText, Texts, Tokens
 from ._tokenizers import TextOptions
+
+# UTF-8 never has this byte, so the kernels that join texts put it after each.
+_DOCUMENT_END_BYTE = 0xFF
 
 
 def clean_piece(piece: Piece, options: TextOptions) -> Piece:
@@ -52,7 +55,8 @@ def clean_piece(piece: Piece, options: TextOptions) -> Piece:
                 ", 'sentence' or 'file'",
             )
         )
-    return Texts(_clean(list_lines(piece), options), piece.source)
+    lines = _batch_lines(piece)
+    return Batches((_clean_batch(batch, options, piece.source) for batch in lines), piece.source)
 
 
 def _clean(texts: Iterable[str], options: TextOptions) -> Iterable[str]:
@@ -66,10 +70,53 @@ def _clean_batch(batch: TextBatch | TokenBatch, options: TextOptions, source: st
         if len(batch.ends):
             raise _tokens_error(source)
         return lambda: batch
-    text = join_strings(tuple(_clean(batch.decode(), options)))
-    # A byte that UTF-8 never has follows each string.
-    ends = np.flatnonzero(text[:-PADDING] == 0xFF)
-    return partial(batch._replace, text=text, starts=np.append(0, ends + 1)[:-1], ends=ends)
+    chosen = _choose_texts(batch, options)
+    if not chosen.any():
+        return lambda: batch
+    strings = TextBatch(batch.text, batch.starts[chosen], batch.ends[chosen]).decode()
+    cleaned = _divide(join_strings(tuple(_clean(strings, options))))
+    others = _divide(join_spans(batch.text, batch.starts[~chosen], batch.ends[~chosen], 1))
+    starts, ends = np.empty((2, len(chosen)), np.int64)
+    starts[chosen], ends[chosen] = cleaned.starts, cleaned.ends
+    shift = len(cleaned.text)
+    starts[~chosen], ends[~chosen] = shift + others.starts, shift + others.ends
+    return lambda: batch._replace(
+        text=np.concatenate([cleaned.text, others.text]), starts=starts, ends=ends
+    )
+
+
+def _divide(padded: Bytes, ending: int = _DOCUMENT_END_BYTE) -> TextBatch:
+    """The texts of a buffer in which each is followed by the byte `ending`."""
+    ends = np.flatnonzero(padded[:-PADDING] == ending)
+    return TextBatch(padded, np.append(0, ends + 1)[:-1], ends)
+
+
+def _choose_texts(batch: TextBatch, options: TextOptions) -> Mask:
+    """Those that some cleaner may change. The user's own may change any."""
+    chosen = np.zeros(len(batch.ends), np.bool_)
+    for cleaner in options.cleaners:
+        if cleaner not in SIGNS_OF_WORK:
+            chosen[:] = True
+        for sign in SIGNS_OF_WORK.get(cleaner, ()):
+            mark_texts_holding(sign, batch.text, batch.starts, batch.ends, chosen)
+    return chosen
+
+
+def _batch_lines(piece: RunningText) -> Iterator[TextBatch]:
+    """The piece's blocks end between tokens, and a cleaner needs whole lines."""
+    chunks, n_lines = (read()[:-PADDING].tobytes() for read in piece.blocks), 0
+    try:
+        for padded in _cutting.cut_stream(chunks, _cutting.cut_after_line, _cutting.LONGEST_LINE):
+            if padded[-PADDING - 1] != ord("\n"):
+                padded = np.insert(padded, -PADDING, ord("\n"))
+            batch = _divide(padded, ord("\n"))
+            n_lines += len(batch.ends)
+            yield batch
+    except _cutting.NoPlaceToCut as error:
+        number = n_lines + error.before.count(b"\n") + 1
+        raise _cutting.long_line_error(
+            piece.source or "a text", number, _cutting.LONGEST_LINE
+        ) from None
 
 
 def _clean_whole_file(piece: RunningText, options: TextOptions) -> Iterator[Callable[[], Bytes]]:

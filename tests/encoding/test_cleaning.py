@@ -1,6 +1,11 @@
 """The option `clean`."""
 
+import json
+from unittest import mock
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import tiny_blocks
 
 import fastcolloc as fc
@@ -50,6 +55,39 @@ def test_cleaning_while_reading_equals_cleaning_first(tmp_path, document, size):
     expected = fc.read(tmp_path / "clean.txt", **options)
     assert list(corpus) == list(expected)
     assert corpus.text(0) == expected.text(0)
+
+
+FRAGMENTS = ["a", "말", " ", "<p>", "<b>", "&amp;", "@", "@x", "ftp://x", "www.x", "WWW.X", "_"]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(FRAGMENTS), max_size=5).map("".join), min_size=1),
+    st.lists(st.sampled_from(["markup", "urls", "underscores", "elisions"]), min_size=1),
+    st.sampled_from([1, 7, 1000]),
+)
+def test_lines_and_cells_are_cleaned_as_strings_are(tmp_path_factory, texts, clean, size):
+    """Files skip the texts that have no sign of work for a cleaner, and strings skip none."""
+    folder, options = tmp_path_factory.mktemp("texts"), {"clean": clean, "keep_text": True}
+    texts = [*texts, "no line feed follows"]
+    (folder / "a.txt").write_text("\n".join(texts), "utf-8")
+    (folder / "a.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    expected = fc.Corpus.from_texts(texts, **options)
+    with tiny_blocks(size):
+        lines = fc.read(folder / "a.txt", **options)
+        cells = fc.read(folder / "a.jsonl", column="text", **options)
+    assert list(lines) == list(cells) == list(expected)
+    for i in range(len(texts)):
+        assert lines.text(i) == cells.text(i) == expected.text(i)
+
+
+def test_a_line_too_long_to_clean_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("one\n" * 40 + "a b " * 200 + "\n")
+    with (
+        tiny_blocks(16),
+        mock.patch("fastcolloc.encoding._cutting.LONGEST_LINE", 100),
+        pytest.raises(ValueError, match="line 41: the line has more than 100 characters"),
+    ):
+        fc.read(tmp_path / "a.txt", clean="markup")
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,15 @@
 from collections.abc import Callable, Iterator
 
-from ..._util.aliases import Bytes, Integers
+from ..._util.aliases import Bytes, Integers, Mask
 
 PADDING: int
 
 def clean_utf8(padded: Bytes) -> int: ...
 def count_line_ends(text: Bytes | bytes | bytearray) -> int: ...
 def join_spans(text: Bytes, starts: Integers, ends: Integers, cells: int) -> Bytes: ...
+def mark_texts_holding(
+    sought: bytes, text: Bytes, starts: Integers, ends: Integers, marks: Mask
+) -> None: ...
 def take_strings(
     texts: Iterator[object], at_least: int, first_index: int, as_text: Callable[[object, int], str]
 ) -> list[str]: ...

@@ -3,7 +3,7 @@
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_GET_LENGTH, PyUnicode_KIND
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memchr, memcmp, memcpy, memmove, memset
 
 from ..intrinsics cimport lowest_bit
 from ..typedefs cimport position_t
@@ -156,6 +156,28 @@ def join_spans(const uint8_t[::1] text not None, const position_t[::1] starts no
             out += 1
         memset(out, 0, TEXT_PADDING)
     return joined
+
+
+def mark_texts_holding(const uint8_t[::1] sought not None, const uint8_t[::1] text not None,
+                       const position_t[::1] starts not None, const position_t[::1] ends not None,
+                       uint8_t[::1] marks not None):
+    """Mark each of the texts text[starts[i]:ends[i]] that holds the bytes `sought`.
+
+    sought : (size,) not empty
+    starts, ends : (n_texts,)
+    marks : (n_texts,), updated. A text that is marked already is not read.
+    """
+    cdef Py_ssize_t size = sought.shape[0], start, last, i
+    cdef const uint8_t* found
+    with nogil:
+        for i in range(marks.shape[0]):
+            start, last = max(starts[i], 0), min(ends[i], text.shape[0]) - size
+            while start <= last and not marks[i]:
+                found = <const uint8_t*>memchr(&text[start], sought[0], last - start + 1)
+                if found == NULL:
+                    break
+                marks[i] = memcmp(found, &sought[0], size) == 0
+                start = found - &text[0] + 1
 
 
 def take_strings(texts, Py_ssize_t at_least, Py_ssize_t first_index, as_text):
