@@ -119,7 +119,7 @@ def _count_in_each(
     found, (totals, n_cells) = [], np.zeros((2, n_targets), np.int64)
     for cells in sweep():
         budget.spend(2 * _BYTES_A_CELL * len(cells.rows))
-        found.append(cells.copy())
+        found.append(cells)
         add_counts(cells.rows, cells.counts, totals, n_cells)
     offsets = cumulative_offsets(n_cells)
     cursors, groups, counts = offsets[:-1].copy(), *np.empty((2, offsets[-1]), np.int64)
@@ -145,7 +145,7 @@ def _count_in_all(
         add_counts(cells.rows, cells.counts, totals, n_cells)
         room -= _BYTES_A_CELL * len(cells.rows) + cells.bounds.nbytes
         if room >= 0:
-            found.append(cells.copy())
+            found.append(cells)
         else:
             found.clear()
     dispersion = _measure_dispersion(found if room >= 0 else sweep(), totals, tokens)

@@ -180,7 +180,7 @@ def _find_overuse(
     for cells in sweep.count(*minimums, totals):
         # Each entry becomes a score and several columns.
         budget.spend(64 * len(cells.rows))
-        found.append(cells.copy())
+        found.append(cells)
     in_corpus = np.ascontiguousarray(totals[:, int(unit == "document")])
     total = float(sizes.sum())
     none = np.empty(0, np.int64)

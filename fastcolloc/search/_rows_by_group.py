@@ -44,10 +44,6 @@ class Cells(NamedTuple):
     def groups(self) -> slice:
         return slice(self.first_group, self.first_group + len(self.bounds) - 1)
 
-    def copy(self) -> "Cells":
-        """Cells to keep: these hold on to the room that their task might have needed."""
-        return self._replace(rows=self.rows.copy(), counts=self.counts.copy(), df=self.df.copy())
-
     def list_groups(self) -> Integers:
         """Each entry's group."""
         return np.repeat(np.arange(self.groups.start, self.groups.stop), np.diff(self.bounds))
@@ -136,7 +132,8 @@ class GroupSweep:
             room = min(share.n_ids * len(lengths) // max(minimums), n_groups * len(nodes))
             cells, bounds = np.empty(room + 1, CELL), np.empty(n_groups + 1, np.int64)
             own_counter().count(share.documents, share.bounds, *minimums, cells, bounds)
-            cells = cells[: bounds[-1]]
+            # In place, so that cells which are kept do not hold on to the unused room.
+            cells.resize(bounds[-1], refcheck=False)
             return Cells(share.first_group, bounds, cells["row"], cells["count"], cells["df"])
 
         shares = self._grouping.split_documents(self._choose_task_size(len(lengths)))
