@@ -156,7 +156,9 @@ cdef class PartitionSweep:
                         left = max(document.end - start - hits.places[i] - 1, 0)
                         if left >= n_following:
                             break
-                        for k in range(left, n_following):
+                        # The loop becomes a call of memset, which bigrams are spared.
+                        hits.records[i][left] = -1
+                        for k in range(left + 1, n_following):
                             hits.records[i][k] = -1
                     if with_document:
                         for i in range(first, last):
