@@ -14,6 +14,7 @@ import released
 
 import fastcolloc as fc
 from fastcolloc import compat
+from fastcolloc.results import amend_ranking
 
 pytest.importorskip("dask")
 
@@ -68,16 +69,24 @@ def assert_alike(found, expected):
     np.testing.assert_equal(observe(found), observe(expected))
 
 
+def assert_alike_from_elsewhere(found, expected):
+    """A saved score's last bits come from the logarithm of another NumPy or processor."""
+    if isinstance(expected, fc.Ranking):
+        np.testing.assert_allclose(found.scores, expected.scores, rtol=0, atol=1e-15)
+        expected = amend_ranking(expected, scores=found.scores)
+    assert_alike(found, expected)
+
+
 @pytest.mark.parametrize("path", PINNED_OBJECTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_released_pickle_loads(path):
-    assert_alike(pickle.loads(path.read_bytes()), released.make_objects()[path.stem])
+    assert_alike_from_elsewhere(pickle.loads(path.read_bytes()), released.make_objects()[path.stem])
 
 
 @each_release
 def test_released_pickles_of_an_older_protocol_load(release):
     expected = released.make_objects()
     for name, found in pickle.loads((release / "protocol-2.pickle").read_bytes()).items():
-        assert_alike(found, expected[name])
+        assert_alike_from_elsewhere(found, expected[name])
 
 
 @each_release

@@ -55,18 +55,18 @@ def trend(frequencies: Frequencies, *, tags: bool = True, ax: "Axes | None" = No
     ):
         look: dict[str, Any] = {"marker": marker, "linestyle": _LINE_STYLES[i // _COLOURS]}
         lines += ax.plot(places[drawn], rates[drawn], label=labels[i], markersize=3.5, **look)
-    # Given by hand, as Matplotlib leaves out a line whose own label starts with an underscore.
+    # The texts are set afterwards, as Matplotlib leaves out a label that starts with an underscore.
     legend = ax.legend(
         lines,
-        labels[: len(lines)],
+        [" "] * len(lines),
         loc="upper left",
         bbox_to_anchor=(1, 1),
         frameon=False,
         fontsize="small",
         ncols=n_columns,
     )
-    for text in legend.get_texts():
-        text.set(**style)
+    for text, label in zip(legend.get_texts(), labels, strict=False):
+        text.set(text=label, **style)
     if is_named:
         slant: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
         ax.set_xticks(named, labels[len(lines) :], **slant, **style)

@@ -97,7 +97,7 @@ def test_kept_text_sentences_and_lemmas():
 
 def test_kiwis_tokens_serve_as_pairs_and_a_topic_model_takes_the_merged_nouns():
     tomotopy = pytest.importorskip("tomotopy")
-    analysed = list(_own_kiwi(1).tokenize(["특수 효과와 가능성이 좋다", "특수효과의 가능성"]))
+    analysed = list(map(_own_kiwi(1).tokenize, ["특수 효과와 가능성이 좋다", "특수효과의 가능성"]))
     corpus = fc.Corpus.from_tokens(analysed)
     assert corpus[1][:3] == ["특수/NNG", "효과/NNG", "의/JKG"]
     merger = fc.PhraseMerger([analysed[1][:2], ("가능", "성")], delimiter="", tag="NNG")

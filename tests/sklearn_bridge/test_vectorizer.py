@@ -118,9 +118,10 @@ def test_a_short_text_needs_no_memory_for_each_feature():
     small, peaks = PhraseVectorizer(1).fit(["w7"]), []
     for fitted in (small, vectorizer):
         tracemalloc.start()
-        assert fitted.transform(["w7 and w7"]).sum() == 2
+        matrix = fitted.transform(["w7 and w7"])
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
+        assert matrix.sum() == 2
     assert peaks[1] < peaks[0] + 50_000
 
 
