@@ -43,7 +43,8 @@ _MARKUP = re.compile(
 _ENTITY = re.compile(r"&(#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,8};|[A-Za-z][A-Za-z0-9]{1,31};)")
 
 # Addresses are found from the rare characters in their middle, which is many times faster.
-_MIDDLE_OF_ADDRESS = re.compile(r"://|@|www\.|WWW\.")
+_SIGNS_OF_ADDRESS = ("@", "://", "www.", "WWW.")
+_MIDDLE_OF_ADDRESS = re.compile("|".join(map(re.escape, _SIGNS_OF_ADDRESS)))
 _SCHEME = re.compile(r"[a-z][a-z0-9+]*\Z", re.I | re.A)
 _LONGEST_SCHEME = 16
 # Korean and Chinese go on without a space, so their letters belong to a URL only after a delimiter.
@@ -119,7 +120,10 @@ def _decode_entity(entity: re.Match[str]) -> str:
 
 def remove_addresses(text: str) -> str:
     """Put GAP_MARK for each URL, e-mail address and @handle."""
-    if not ("@" in text or "://" in text or "www." in text or "WWW." in text):
+    for sign in _SIGNS_OF_ADDRESS:
+        if sign in text:
+            break
+    else:
         return text
     parts, kept_from, place = [], 0, 0
     while middle := _MIDDLE_OF_ADDRESS.search(text, place):
@@ -186,6 +190,6 @@ def split_elisions_for_words(text: str) -> str:
 # These cleaners change no text that holds none of their signs.
 SIGNS_OF_WORK: dict[Cleaner, tuple[bytes, ...]] = {
     remove_markup: (b"<", b"&"),
-    remove_addresses: (b"@", b"://", b"www.", b"WWW."),
+    remove_addresses: tuple(map(str.encode, _SIGNS_OF_ADDRESS)),
     remove_underscores: (b"_",),
 }

@@ -11,7 +11,14 @@ from itertools import chain, count
 
 import numpy as np
 
-from .._kernels.text.text_buffers import PADDING, join_spans, join_strings, mark_texts_holding
+from .._kernels.text.text_buffers import (
+    DOCUMENT_TERMINATOR,
+    PADDING,
+    count_line_ends,
+    join_spans,
+    join_strings,
+    mark_texts_holding,
+)
 from .._util.aliases import Bytes, Mask
 from .._util.arrays import blocks
 from .._util.errors import Message, Option
@@ -22,9 +29,6 @@ from ._cleaners import SIGNS_OF_WORK, join_broken_words
 from ._inputs import check_text
 from ._pieces import Piece, RunningText, Texts, Tokens
 from ._tokenizers import TextOptions
-
-# UTF-8 never has this byte, so the kernels that join texts put it after each.
-_DOCUMENT_END_BYTE = 0xFF
 
 
 def clean_piece(piece: Piece, options: TextOptions) -> Piece:
@@ -85,7 +89,7 @@ def _clean_batch(batch: TextBatch | TokenBatch, options: TextOptions, source: st
     )
 
 
-def _divide(padded: Bytes, ending: int = _DOCUMENT_END_BYTE) -> TextBatch:
+def _divide(padded: Bytes, ending: int = DOCUMENT_TERMINATOR) -> TextBatch:
     """The texts of a buffer in which each is followed by the byte `ending`."""
     ends = np.flatnonzero(padded[:-PADDING] == ending)
     return TextBatch(padded, np.append(0, ends + 1)[:-1], ends)
@@ -113,7 +117,7 @@ def _batch_lines(piece: RunningText) -> Iterator[TextBatch]:
             n_lines += len(batch.ends)
             yield batch
     except _cutting.NoPlaceToCut as error:
-        number = n_lines + error.before.count(b"\n") + 1
+        number = n_lines + count_line_ends(error.before) + 1
         raise _cutting.long_line_error(
             piece.source or "a text", number, _cutting.LONGEST_LINE
         ) from None

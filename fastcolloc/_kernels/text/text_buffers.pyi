@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterator
 from ..._util.aliases import Bytes, Integers, Mask
 
 PADDING: int
+DOCUMENT_TERMINATOR: int
 
 def clean_utf8(padded: Bytes) -> int: ...
 def count_line_ends(text: Bytes | bytes | bytearray) -> int: ...

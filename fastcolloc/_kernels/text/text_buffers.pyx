@@ -15,6 +15,8 @@ from .utf8 cimport CELL_END_BYTE, DOCUMENT_END_BYTE, character_t, put_all
 import numpy as np
 
 PADDING = TEXT_PADDING
+# UTF-8 never has this byte. It follows each document of a joined text.
+DOCUMENT_TERMINATOR = DOCUMENT_END_BYTE
 
 
 cdef enum:
