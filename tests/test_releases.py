@@ -69,9 +69,17 @@ def assert_alike(found, expected):
     np.testing.assert_equal(observe(found), observe(expected))
 
 
-def assert_alike_from_elsewhere(found, expected):
-    """A saved score's last bits come from the logarithm of another NumPy or processor."""
+def list_buffers(pickled):
+    """The bytes of a pickle's arrays, among others. Protocol 2 holds them as Latin-1 text."""
+    values = [value for _, value, _ in pickletools.genops(pickled)]
+    texts = [value.encode("latin-1", "replace") for value in values if isinstance(value, str)]
+    return [value for value in values if isinstance(value, bytes)] + texts
+
+
+def assert_loaded_whole(found, expected, pickled):
+    """Scores are those saved, to the bit. New ones may differ in the last, by NumPy's logarithm."""
     if isinstance(expected, fc.Ranking):
+        assert found.scores.tobytes() in list_buffers(pickled)
         np.testing.assert_allclose(found.scores, expected.scores, rtol=0, atol=1e-15)
         expected = amend_ranking(expected, scores=found.scores)
     assert_alike(found, expected)
@@ -79,14 +87,15 @@ def assert_alike_from_elsewhere(found, expected):
 
 @pytest.mark.parametrize("path", PINNED_OBJECTS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_released_pickle_loads(path):
-    assert_alike_from_elsewhere(pickle.loads(path.read_bytes()), released.make_objects()[path.stem])
+    pickled = path.read_bytes()
+    assert_loaded_whole(pickle.loads(pickled), released.make_objects()[path.stem], pickled)
 
 
 @each_release
 def test_released_pickles_of_an_older_protocol_load(release):
-    expected = released.make_objects()
-    for name, found in pickle.loads((release / "protocol-2.pickle").read_bytes()).items():
-        assert_alike_from_elsewhere(found, expected[name])
+    expected, pickled = released.make_objects(), (release / "protocol-2.pickle").read_bytes()
+    for name, found in pickle.loads(pickled).items():
+        assert_loaded_whole(found, expected[name], pickled)
 
 
 @each_release
